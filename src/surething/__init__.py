@@ -1,0 +1,25 @@
+"""Do these choices break classical probability, and does a quantum-like model explain them better?
+
+Names load on first use, so that `import surething` and the command's help are instant.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from surething.version import __version__
+
+_HOMES = {
+    "InputError": "core.errors",
+}
+
+__all__ = ["__version__", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'surething' has no attribute {name!r}")
+    return getattr(import_module(f"surething.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,39 @@
+"""The `surething` command. Each subcommand is a thin file here that imports its verb only when it runs."""
+
+from importlib import import_module
+
+import click
+
+from surething.core.errors import InputError
+from surething.version import __version__
+
+COMMANDS = (
+    "analyze",
+    "test",
+    "fit",
+    "compare",
+    "predict",
+)
+
+
+class _Commands(click.Group):
+    """Finds `command` in the module of the subcommand's name, and turns bad input into exit status 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"surething.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="surething")
+def main() -> None:
+    """Do these choices break classical probability, and does a quantum-like model explain them better?"""

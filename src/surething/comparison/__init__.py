@@ -1,0 +1,1 @@
+"""Evidence, flexibility, simulated tests and the verdict."""

@@ -1,0 +1,22 @@
+"""How kernels are compiled: on first use, cached on disk, and without the GIL so that threads can share the work."""
+
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Enough freedom to vectorise sums and fuse multiplications, while infinities and NaN keep their meaning.
+_FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
+
+
+def compiled(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile a kernel with Numba. Division by zero gives inf or NaN, as in NumPy."""
+    options = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        kernel = numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # Numba found no writable cache, beside the package or in the user's home.
+        kernel = numba.njit(**options)(function)
+    return cast("Callable[P, R]", kernel)

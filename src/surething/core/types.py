@@ -1,0 +1,16 @@
+"""Type names and defaults that every layer uses."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+
+Record: TypeAlias = dict[str, Any]
+"""One row of a result: plain values that JSON can hold. What is undefined is None, never NaN."""
+
+Tables: TypeAlias = dict[str, list[Record]]
+"""Records by their JSON key, such as `tests` or `fits`."""

@@ -1,0 +1,1 @@
+"""Global maximum likelihood, intervals and hierarchical fits."""

@@ -1,0 +1,1 @@
+"""Parameter-free tests of classical and quantum probability."""

@@ -1,0 +1,1 @@
+"""States, steps and the compiled kernels that evolve them."""

@@ -1,0 +1,1 @@
+"""Results, and how they look in a terminal, a figure and a page."""
