@@ -1,0 +1,147 @@
+"""A model bound to a design: the batched function that fitting, evidence and simulation all work with."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from surething.core.errors import InputError, listing
+from surething.core.types import Floats
+from surething.data.design import Design
+from surething.data.roles import Roles
+from surething.models.constraints import Constraints, Tie, settle
+from surething.models.contract import Definition, Model
+from surething.models.parameters import Parameter
+from surething.processes.program import Program, trace
+from surething.processes.symbols import Number
+
+
+@dataclass(frozen=True, eq=False)
+class BoundModel:
+    """A model for one design, with its free `parameters`, its `fixed` values and its `ties`.
+
+    Three programs map a batch (free parameters, batch) to probabilities (cells, batch). `on_values` takes parameter
+    values. The other two take points of the unit cube: `on_search` is spaced for optimising, and in `on_prior` the
+    prior is uniform. `cache` keeps what other layers derive from this model alone, such as its cloud of points.
+    """
+
+    model: Model
+    design: Design
+    roles: Roles | None
+    constraints: Constraints
+    definition: Definition
+    parameters: Mapping[str, Parameter]
+    fixed: Mapping[str, float]
+    ties: Mapping[str, Tie]
+    cache: dict[object, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def name(self) -> str:
+        """The model's name."""
+        return self.model.name
+
+    @cached_property
+    def on_values(self) -> Program:
+        return self._trace(lambda parameter, value: value)
+
+    @cached_property
+    def on_search(self) -> Program:
+        return self._trace(Parameter.from_search)
+
+    @cached_property
+    def on_prior(self) -> Program:
+        return self._trace(Parameter.quantile)
+
+    def from_search(self, points: Floats) -> Floats:
+        """Parameter values (parameters, ...) at points of the search cube."""
+        return self._each(Parameter.from_search, points)
+
+    def to_search(self, values: Floats) -> Floats:
+        """The points of the search cube at parameter values (parameters, ...)."""
+        return self._each(Parameter.to_search, values)
+
+    def from_prior(self, points: Floats) -> Floats:
+        """Parameter values (parameters, ...) at these quantiles of their priors."""
+        return self._each(Parameter.quantile, points)
+
+    def complete(self, free: Sequence[Number]) -> dict[str, Number]:
+        """A value for every parameter, fixed and tied ones too, from the values of the free ones."""
+        values = dict(zip(self.parameters, free, strict=True)) | dict(self.fixed)
+        values |= {name: tie.offset + tie.sign * values[tie.source] for name, tie in self.ties.items()}
+        return {name: values[name] for name in self.definition.parameters}
+
+    def arrange(self, values: Mapping[str, ArrayLike]) -> Floats:
+        """Users' values, numbers or arrays that broadcast, as one array (parameters, ...)."""
+        with blamed_on(self.model):
+            settled = settle(values, self.parameters)
+            if missing := [name for name in self.parameters if name not in settled]:
+                raise InputError(f"it needs a value for {listing(missing)}. Give each, as in --set {missing[0]}=VALUE")
+            try:
+                return np.array(np.broadcast_arrays(*(settled[name] for name in self.parameters)))
+            except ValueError:
+                raise InputError("the arrays of values differ in length. Give them one shape") from None
+
+    def predict(self, values: Mapping[str, ArrayLike]) -> Floats:
+        """Probabilities (..., cells) at numbers, or arrays of them, for the free parameters. See `design.cells`."""
+        batch = self.arrange(values)
+        flat = self.on_values(batch.reshape(len(batch), -1 if len(batch) else 1))
+        return flat.T.reshape(*batch.shape[1:], len(flat))
+
+    def _each(self, mapping: Callable[[Parameter, Any], Any], rows: Floats) -> Floats:
+        mapped = [mapping(parameter, row) for parameter, row in zip(self.parameters.values(), rows, strict=True)]
+        return np.array(mapped, dtype=np.float64).reshape(rows.shape)
+
+    def _trace(self, mapping: Callable[[Parameter, Number], Number]) -> Program:
+        def cells(inputs: Sequence[Number]) -> list[Number]:
+            values = self.complete([mapping(p, x) for p, x in zip(self.parameters.values(), inputs, strict=True)])
+            result = []
+            for condition in self.design.conditions:
+                given = self.definition.answers(values, condition)
+                folded = {tuple(map(str.casefold, answers)): chance for answers, chance in given.items()}
+                for answers in self.design.answers(condition):
+                    if (key := tuple(map(str.casefold, answers))) not in folded:
+                        raise InputError(
+                            f"it gives no probability for {', '.join(answers)!r} in the condition {str(condition)!r}, "
+                            f"only for {listing(map(', '.join, given))}. Use the data's labels"
+                        )
+                    result.append(folded[key])
+            return result
+
+        with blamed_on(self.model):
+            return trace(cells, len(self.parameters))
+
+
+def bind(model: Model, design: Design, roles: Roles | None, constraints: Constraints | None = None) -> BoundModel:
+    """Make a model concrete for a design, or raise InputError with the reason why it does not suit."""
+    constraints = constraints or Constraints()
+    definition = define(model, design, roles)
+    with blamed_on(model):
+        sorted_out = constraints.apply(definition.parameters, only_told(design, roles))
+    return BoundModel(model, design, roles, constraints, definition, *sorted_out)
+
+
+def define(model: Model, design: Design, roles: Roles | None) -> Definition:
+    """The model's definition for a design, or the error that says why it has none."""
+    try:
+        return model.define(design, roles)
+    except InputError as error:
+        raise InputError(f"The model {model.name} does not suit this design: {error}.") from None
+
+
+def only_told(design: Design, roles: Roles | None) -> bool:
+    """Whether the belief is never asked, so that the data hold no estimate of its prior."""
+    return roles is not None and not any(roles.belief in condition.asked for condition in design.conditions)
+
+
+@contextmanager
+def blamed_on(model: Model) -> Iterator[None]:
+    """Name the model in errors about its function or its parameters."""
+    try:
+        yield
+    except InputError as error:
+        text = str(error)
+        raise InputError(f"The model {model.name}: {text}{'' if text.endswith(('.', '?')) else '.'}") from None

@@ -1,0 +1,93 @@
+"""A process: a start state, a way to evolve it, and named measurements."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from surething.processes.symbols import Number, Symbol, is_zero, term
+
+State: TypeAlias = list[Number]
+Matrix: TypeAlias = Any
+"""Nested lists or a NumPy array, of numbers or their stand-ins."""
+Outcome: TypeAlias = Any
+"""The positions of the basis states that give an answer; or, in a quantum process, a projector matrix."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Process(ABC):
+    """What all kinds of process share.
+
+    `measure` maps each variable to its answers, and each answer to its outcome. `time` gives the moment at which a
+    variable is measured; one that it omits is measured without delay. Variables listed in `order` are settled in
+    that order, in whatever order they are asked.
+    """
+
+    start: Matrix
+    measure: Mapping[str, Mapping[str, Outcome]]
+    time: Mapping[str, Number] = field(default_factory=dict)
+    order: Sequence[str] = ()
+
+    def initial(self) -> State:
+        """The state before any step."""
+        return list(self.start)
+
+    @abstractmethod
+    def evolve(self, state: State, duration: Number) -> State:
+        """The state after some time. This is linear, and keeps the weight."""
+
+    def project(self, state: State, outcome: Outcome) -> State:
+        """The part of the state that gives an answer."""
+        if np.ndim(outcome) == 2:
+            return times(outcome, state)
+        kept = set(outcome)
+        return [value if position in kept else 0.0 for position, value in enumerate(state)]
+
+    @abstractmethod
+    def weight(self, state: State) -> Number:
+        """The probability that a state carries."""
+
+
+def times(matrix: Matrix, state: State) -> State:
+    """A matrix times a vector."""
+    return [sum(entry * value for entry, value in zip(row, state, strict=True)) for row in matrix]
+
+
+def factors(state: State) -> list[tuple[Number, list[float]]]:
+    """Write a real vector as a sum of factors times constant vectors, each of which starts with 1."""
+    parts: dict[int, list[tuple[int, Number]]] = defaultdict(list)
+    for position, value in enumerate(state):
+        if not is_zero(value):
+            parts[term(value)[0]].append((position, value))
+    result = []
+    for entries in parts.values():
+        factor, constants = entries[0][1], [0.0] * len(state)
+        for position, value in entries:
+            constants[position] = term(value)[1] / term(factor)[1]
+        result.append((factor, constants))
+    return result
+
+
+def linear(function: Callable[[State], State], state: State) -> State:
+    """Apply a linear map to a real vector.
+
+    A mix of two fixed vectors, such as the states after "good" and "bad", is mapped by its parts. All conditions
+    then share the same two evolutions.
+    """
+    parts = factors(state)
+    if len(parts) > 2:
+        return function(state)
+    images = [[factor * value for value in function(constants)] for factor, constants in parts]
+    return [sum(values) for values in zip(*images, strict=True)] if images else state
+
+
+def direction(state: State) -> State:
+    """The state without a factor common to all its entries, so that it can be normalised even where that is 0."""
+    if all(is_zero(value.imag) for value in state):
+        parts = factors([value.real for value in state])
+        if len(parts) == 1 and isinstance(parts[0][0], Symbol):
+            return list(parts[0][1])
+    return state
