@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from surething.processes.process import Matrix, Process, State, linear, times
-from surething.processes.stochastic import stochastic
+from surething.processes.stochastic import Stochastic
 from surething.processes.symbols import Number, call
 
 
@@ -19,7 +19,7 @@ class Markov(Process):
         if self.rates is None:
             return state
         entries = [rate * duration for rate in np.ravel(np.asarray(self.rates, dtype=object))]
-        return linear(lambda vector: call(stochastic, entries, vector, len(vector)), state)
+        return linear(lambda vector: call(Stochastic(len(state)), entries, vector, len(vector)), state)
 
     def weight(self, state: State) -> Number:
         return sum(state)

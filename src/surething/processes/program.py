@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,10 @@ from surething.processes.tape import Call, Kernel, Node, Op, Tape, Term
 
 _BLOCK_VALUES = 2**17
 """Values of memory that one block of the batch may fill: about the size of a core's own cache."""
+_NANOSECONDS = {Op.DIVIDE: 0.5, Op.SQRT: 0.8, Op.EXP: 4, Op.LOG: 4, Op.SIN: 8, Op.COS: 8, Op.TANH: 12, Op.POWER: 14}
+_PLAIN_NANOSECONDS = 0.15
+_KERNEL_NANOSECONDS = 40.0
+"""Rough costs per parameter set: of the slow operations, of any other, and of a kernel call that states none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +27,10 @@ class _Arithmetic:
     code: NDArray[np.uint32]
     factors: Floats
     registers: int
+
+    @property
+    def cost(self) -> float:
+        return sum(_NANOSECONDS.get(op, _PLAIN_NANOSECONDS) for op in self.code[:, 0].tolist())
 
     def run(self, memory: Floats) -> None:
         execute(self.code, self.factors, self.registers, memory)
@@ -34,6 +43,11 @@ class _Calls:
     shared: slice
     own: slice
     results: slice
+
+    @property
+    def cost(self) -> float:
+        stated = getattr(self.kernel, "cost", None)
+        return float(stated(self.count)) if stated else _KERNEL_NANOSECONDS * self.count
 
     def run(self, memory: Floats) -> None:
         batch = memory.shape[1]
@@ -49,6 +63,11 @@ class Program:
     inputs: int
     outputs: slice
     rows: int
+
+    @cached_property
+    def cost(self) -> float:
+        """About how many nanoseconds one parameter set takes on one core. It is counted, not timed, so never varies."""
+        return 1.0 + sum(stage.cost for stage in self.stages)
 
     def __call__(self, values: Floats) -> Floats:
         size = max(1, _BLOCK_VALUES // (self.rows * LANES)) * LANES

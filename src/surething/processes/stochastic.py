@@ -1,5 +1,7 @@
 """exp(K)·v for a batch of small rate matrices K, by scaling and squaring."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from surething.core.compiled import compiled
@@ -11,11 +13,20 @@ _STEP = 1 / 16
 """With exit rates scaled below this, the Taylor series of this order is exact to rounding."""
 
 
-def stochastic(entries: Floats, vectors: Floats) -> Floats:
-    """The kernel. Its shared inputs are the entries of K, row by row; each call owns a vector."""
-    result = np.empty(vectors.shape)
-    _evolve(entries, vectors, result)
-    return result
+@dataclass(frozen=True)
+class Stochastic:
+    """The kernel for one size. Its shared inputs are the entries of K, row by row; each call owns a vector."""
+
+    size: int
+
+    def cost(self, calls: int) -> float:
+        """Nanoseconds per parameter set, for typical rates."""
+        return 0.2 * self.size**2 * (20 * self.size + calls)
+
+    def __call__(self, entries: Floats, vectors: Floats) -> Floats:
+        result = np.empty(vectors.shape)
+        _evolve(entries, vectors, result)
+        return result
 
 
 @compiled

@@ -11,6 +11,7 @@ Kernel: TypeAlias = Callable[[Floats, Floats], Floats]
 
 It takes shared inputs (rows, batch) and the own inputs of several calls (calls, rows, batch), and returns
 (calls, outputs, batch). Calls to equal kernels with the same shared inputs are merged, so a kernel is hashable.
+It may have a method `cost(calls)`: the nanoseconds that so many merged calls take for one parameter set.
 """
 
 

@@ -42,6 +42,10 @@ class Unitary:
                 passes.append((row, *numbers, *columns, i == 0, i + 3 == len(padded)))
         return np.array(passes, dtype=np.uint32)
 
+    def cost(self, calls: int) -> float:
+        """Nanoseconds per parameter set, for a typical norm."""
+        return 15.0 * calls * len(self._passes)
+
     def __call__(self, entries: Floats, vectors: Floats) -> Floats:
         result = np.empty((len(vectors), 2 * self.size, entries.shape[1]))
         _evolve(self._passes, entries, vectors, result)
