@@ -10,6 +10,8 @@ from surething.version import __version__
 
 _HOMES = {
     "InputError": "core.errors",
+    "Network": "networks.network",
+    "make_network": "networks.making",
 }
 
 __all__ = ["__version__", *_HOMES]
