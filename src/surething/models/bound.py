@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,16 @@ class BoundModel:
     def name(self) -> str:
         """The model's name."""
         return self.model.name
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """What tells this model from any other, across processes: its priors, and its predictions at a few points."""
+        points = np.random.default_rng(0).random((len(self.parameters), 8))
+        return self.name, self.design, self.roles, self.parameters, self.on_search(points).round(9) + 0.0
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process gets the model alone, and derives its own programs and cache."""
+        return {part.name: getattr(self, part.name) for part in fields(self)} | {"cache": {}}
 
     @cached_property
     def on_values(self) -> Program:
