@@ -10,6 +10,7 @@ from surething.version import __version__
 
 _HOMES = {
     "InputError": "core.errors",
+    "Results": "report.results",
     "Network": "networks.network",
     "make_network": "networks.making",
 }

@@ -1,9 +1,13 @@
 """The `surething` command. Each subcommand is a thin file here that imports its verb only when it runs."""
 
+import io
+import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
+from surething.core.console import SPELL, printable
 from surething.core.errors import InputError
 from surething.version import __version__
 
@@ -13,6 +17,7 @@ COMMANDS = (
     "fit",
     "compare",
     "predict",
+    "report",
 )
 
 
@@ -25,12 +30,24 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"surething.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors=SPELL)
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> object:
+        from surething.cli.display import displayed
+
         try:
-            return super().invoke(ctx)
+            with displayed():
+                return super().invoke(ctx)
         except InputError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(printable(f"Error: {error}"), err=True)
             ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

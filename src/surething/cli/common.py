@@ -1,0 +1,100 @@
+"""What the subcommands share: their options, and how results leave the program."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from surething.core.defaults import SEED
+
+if TYPE_CHECKING:
+    from surething.report.results import Results
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def assignments(*names: str, metavar: str = "NAME=VALUE", value: Any = str, help: str) -> Callable[[F], F]:
+    """An option that may be repeated, whose NAME=VALUE settings arrive as one dict. `value` is their click type."""
+
+    def gather(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
+        settings: dict[str, Any] = {}
+        for text in texts:
+            name, _, setting = (part.strip() for part in text.partition("="))
+            if not name or not setting:
+                raise click.BadParameter(f"found {text!r}. Write it as {metavar}.")
+            converted = click.types.convert_type(value).convert(setting, option, ctx)
+            if settings.setdefault(name, converted) is not converted and settings[name] != converted:
+                raise click.BadParameter(f"{name!r} is given two values. Give it one.")
+        return settings
+
+    return click.option(*names, multiple=True, metavar=metavar, callback=gather, help=help)
+
+
+def _stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def _free_folder(ctx: click.Context, option: click.Parameter, folder: Path | None) -> Path | None:
+    """Refuse a folder that holds someone else's report before the work, not after it."""
+    if folder is not None:
+        from surething.data.output import check_folder
+
+        check_folder(folder, ["report.html", "results.json"])
+    return folder
+
+
+def _out(**settings: Any) -> Callable[[F], F]:
+    purpose = "Write report.html, results.json, CSV tables and SVG figures to this folder."
+    folder = click.Path(path_type=Path)
+    return click.option("--out", metavar="DIR", type=folder, callback=_free_folder, help=purpose, **settings)
+
+
+layout_options = _stacked(
+    click.option("--by", multiple=True, metavar="COLUMN", help="Analyse each group of this column separately."),
+    click.option("--belief", metavar="COLUMN", help="The belief variable, where both orders occur."),
+    assignments("--pair", metavar="BELIEF=ACTION", help="Pair a belief with an action. By default the data decide."),
+    assignments("--rename", metavar="OLD=NEW", help="Read a column under another name."),
+)
+"""Gives `by`, `belief`, `pair` and `rename`."""
+
+data_options = _stacked(click.argument("data"), layout_options)
+"""Gives `data`, from the argument DATA, and the layout options."""
+
+model_options = _stacked(
+    assignments("--fix", value=float, help="Hold a parameter at a value."),
+    assignments("--tie", metavar="NAME=OTHER", help="Make a parameter equal OTHER, -OTHER or 1-OTHER."),
+    assignments("--prior", "priors", metavar="NAME=PRIOR", help="Change a prior, as in 'gamma=uniform(-2, 2)'."),
+    click.option("--free", multiple=True, metavar="NAME", help="Fit a parameter that the model holds by default."),
+)
+"""Gives `fix`, `tie`, `priors` and `free`."""
+
+seed_option = _stacked(
+    click.option(
+        "--seed", type=click.IntRange(min=0), metavar="N", default=SEED, help=f"Seed of every simulation ({SEED})."
+    )
+)
+json_option = _stacked(click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."))
+"""Gives `as_json`."""
+
+out_option = _stacked(_out())
+"""Gives `out`, a folder or None."""
+
+default_out_option = _stacked(_out(default="surething-results", show_default=True))
+"""Gives `out`, for a command that always writes its report."""
+
+
+def finish(results: "Results", as_json: bool = False, out: Path | str | None = None) -> None:
+    """Save the results if a folder is given, and print them as JSON or as a summary."""
+    report = None if out is None else results.save(out)
+    if as_json:
+        click.echo(results.to_json())
+    else:
+        results.show()
+    if report:
+        click.echo(f"Report: {click.format_filename(report)}", err=as_json)

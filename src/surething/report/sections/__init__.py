@@ -1,0 +1,42 @@
+"""The sections of a report. Each module has `section(results)`, which reads the records alone.
+
+It returns None where its tables are absent, and imports matplotlib only inside a plot's `draw`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from itertools import count
+from typing import TYPE_CHECKING
+
+from surething.report.blocks import Block, Plot, Section
+from surething.report.formats import slug
+
+if TYPE_CHECKING:
+    from surething.report.results import Results
+
+SECTIONS: tuple[str, ...] = (
+    # The answer
+    # The data and the laws
+    # The models
+    # How far the comparison holds
+    # Other commands
+    # The record
+)
+
+
+def sections(results: "Results") -> list[Section]:
+    """The sections that these results fill, in order. Each plot gets a name of its own that is safe for a file."""
+    found = (import_module(f"{__name__}.{name}").section(results) for name in SECTIONS)
+    taken: set[str] = set()
+    return [replace(section, blocks=list(_named(section, taken))) for section in found if section and section.blocks]
+
+
+def _named(section: Section, taken: set[str]) -> Iterator[Block]:
+    for block in section.blocks:
+        if isinstance(block, Plot):
+            stem = slug(block.name) or "figure"
+            name = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
+            taken.add(name)
+            block = replace(block, name=name)
+        yield block
