@@ -13,6 +13,8 @@ _HOMES = {
     "Results": "report.results",
     "Network": "networks.network",
     "make_network": "networks.making",
+    "read_network": "networks.formats",
+    "write_network": "networks.formats",
 }
 
 __all__ = ["__version__", *_HOMES]
