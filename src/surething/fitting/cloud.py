@@ -1,0 +1,118 @@
+"""A model evaluated once on a quasi-random cloud, which then gives every participant a start in every basin."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surething.core.compiled import compiled
+from surething.core.threads import generator
+from surething.core.types import Floats, Ints
+from surething.fitting.likelihood import logs
+from surething.models.bound import BoundModel
+
+_MOST_REGIONS = 256
+_POINTS_PER_REGION = 512
+_CLOUD_NANOSECONDS = 1e9
+_CLOUD_VALUES = 2**23
+_LINES, _STEPS = 6, 96
+
+
+@lru_cache(maxsize=64)
+def sobol(dimensions: int, size: int, seed: int) -> Floats:
+    """Scrambled Sobol points (dimensions, size) inside the unit cube. A power of two as the size balances them."""
+    from scipy.stats import qmc
+
+    if dimensions == 0:
+        return np.empty((0, size))
+    engine = qmc.Sobol(dimensions, bits=30, rng=generator(seed, "sobol"))
+    points = np.ascontiguousarray(engine.random_base2(max(size - 1, 0).bit_length())[:size].T) + 2.0**-31
+    points.flags.writeable = False
+    return points
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Points of the search cube, sorted into a grid of regions that is finer where the predictions wave more."""
+
+    points: Floats
+    logs: NDArray[np.float32]
+    edges: Ints
+    strata: Floats
+
+    @property
+    def regions(self) -> int:
+        """The number of regions that hold points."""
+        return len(self.edges) - 1
+
+    def starts(self, counts: Floats, most: int) -> Floats:
+        """For each row, the best point of each of its `most` best regions: (rows, starts, parameters)."""
+        scores, chosen = _best_by_region(self.logs, self.edges, counts.astype(np.float32))
+        best = np.argsort(-scores, axis=1)[:, :most]
+        return self.points[np.take_along_axis(chosen, best, axis=1)]
+
+
+def cloud_of(model: BoundModel, density: int = 1) -> Cloud:
+    """The model's cloud, made on first use. It needs no seed: a fit is no random quantity."""
+    if ("cloud", density) not in model.cache:
+        model.cache["cloud", density] = _make(model, density)
+    cloud: Cloud = model.cache["cloud", density]
+    return cloud
+
+
+def _make(model: BoundModel, density: int) -> Cloud:
+    strata = _strata(model, _MOST_REGIONS * density)
+    affordable = min(_CLOUD_NANOSECONDS / model.on_search.cost, _CLOUD_VALUES / len(model.design.cells))
+    size = density * 2 ** int(np.log2(max(min(np.prod(strata) * _POINTS_PER_REGION, affordable), 1024)))
+    points = sobol(len(strata), size, 0)
+    region = np.zeros(size, dtype=np.int64)
+    for row, count in zip(points, strata, strict=True):
+        region = region * count + (row * count).astype(np.int64)
+    order = np.argsort(region.astype(np.uint16), kind="stable")
+    points = points[:, order]
+    edges = np.flatnonzero(np.diff(region[order], prepend=-1, append=-1))
+    return Cloud(points.T.copy(), logs(model.on_search(points)).astype(np.float32), edges, strata.astype(np.float64))
+
+
+def _strata(model: BoundModel, most: int) -> Ints:
+    """How many slices each parameter's range gets: more for each time that a prediction turns along it."""
+    count = len(model.parameters)
+    lines = np.tile(0.1 + 0.8 * sobol(count, _LINES, 0)[:, None, :, None], (1, count, 1, _STEPS))
+    lines[np.arange(count), np.arange(count)] = (np.arange(_STEPS) + 0.5) / _STEPS
+    slopes = np.diff(model.on_search(lines.reshape(count, -1)).reshape(-1, count, _LINES, _STEPS))
+    turns = (slopes[..., 1:] * slopes[..., :-1] < -1e-18).sum(axis=-1).max(axis=0).mean(axis=-1)
+    strata = np.rint(2 + 1.5 * turns).astype(np.int64)
+    while np.prod(strata, dtype=np.float64) > most:
+        strata[np.argmax(np.where(strata > 1, strata / (1 + turns), 0))] -= 1
+    return strata
+
+
+@compiled
+def _best_by_region(
+    table: NDArray[np.float32], edges: Ints, counts: NDArray[np.float32]
+) -> tuple[NDArray[np.float32], Ints]:
+    """The highest log-likelihood of each row in each region, and the point that has it."""
+    scores = np.empty((len(counts), len(edges) - 1), dtype=np.float32)
+    chosen = np.empty((len(counts), len(edges) - 1), dtype=np.int64)
+    last = len(table) - 1
+    for region in range(len(edges) - 1):
+        first, size = np.uint64(edges[region]), edges[region + 1] - edges[region]
+        sums = np.empty(size, dtype=np.float32)
+        bits = sums.view(np.int32)
+        for row in range(len(counts)):
+            for j in range(size):
+                sums[j] = 0
+            for c in range(0, last + 1, 4):
+                c1, c2, c3 = min(c + 1, last), min(c + 2, last), min(c + 3, last)
+                n0, n1 = counts[row, c], counts[row, c1] * np.float32(c1 > c)
+                n2, n3 = counts[row, c2] * np.float32(c2 > c1), counts[row, c3] * np.float32(c3 > c2)
+                for j in range(size):
+                    k = first + np.uint64(j)
+                    sums[j] -= n0 * table[c, k] + n1 * table[c1, k] + n2 * table[c2, k] + n3 * table[c3, k]
+            # Positive floats sort as their bits do, and a minimum of integers vectorises where an argmin does not.
+            least = np.int64(2**62)
+            for j in range(size):
+                least = min(least, (np.int64(bits[j]) << 32) + j)
+            scores[row, region], chosen[row, region] = -sums[least & 0xFFFFFFFF], edges[region] + (least & 0xFFFFFFFF)
+    return scores, chosen

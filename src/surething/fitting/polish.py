@@ -1,0 +1,216 @@
+"""Climbing from many starts at once, by damped Newton steps inside the search cube.
+
+The curvature is Gauss-Newton's in the square roots of the probabilities, which stays exact where a probability
+falls to 0, plus a secant estimate of the rest, which matters where a model misfits. The starts of one row race:
+one that cannot catch up with the best is dropped.
+"""
+
+import numpy as np
+
+from surething.core.compiled import compiled
+from surething.core.types import Bools, Floats, Ints
+from surething.fitting.likelihood import SMALLEST
+from surething.models.bound import BoundModel
+
+_DIFFERENCE = 1e-7
+_MOST_STEPS = 300
+_TOLERANCE = 1e-8
+_APPROACH = 0.97
+"""The share of its distance to a wall that a probability may cover in a step. On the wall it has no slope to leave by."""
+
+# Columns of the table of scalars.
+_HEIGHT, _DAMPING, _PROMISED, _LAST_GAIN = range(4)
+
+
+def polish(
+    model: BoundModel, counts: Floats, starts: Floats, scales: Floats, patience: float = 1.0, held: Bools | None = None
+) -> tuple[Floats, Floats]:
+    """Where starts (rows, starts, parameters) end, and their log-likelihoods (rows, starts).
+
+    `scales` says how quickly the predictions change along each parameter. More `patience` drops laggards later.
+    Parameters that are `held` (rows, parameters) keep their starting values.
+    """
+    rows, each, size = starts.shape
+    total = rows * each
+    trials = model.design.per_cell(model.design.totals(counts))
+    approach = np.array([_APPROACH if p.scale == "probability" else 1.0 for p in model.parameters.values()])
+    approach = approach * (np.ones((rows, size)) if held is None else ~held)
+    points, gradients = np.zeros((total, size)), np.zeros((total, size))
+    curvature, secant = np.zeros((total, size, size)), np.zeros((total, size, size))
+    jacobians = np.zeros((total, size, counts.shape[1]))
+    scalars = np.zeros((total, 4))
+    scalars[:, _HEIGHT] = -np.inf
+    scalars[:, _DAMPING] = np.repeat(0.1 * counts.sum(axis=1) + 1e-9, each)
+    leaders = np.arange(rows) * each
+    active, tried = np.arange(total), starts.reshape(total, size).copy()
+    state = (points, gradients, curvature, secant, scalars, leaders)
+    for step in range(_MOST_STEPS):
+        _absorb(active, tried, model.on_search(_stencil(active, tried)), counts, trials, jacobians, *state)
+        active = active[: _propose(active, tried, scales**2, approach, step / patience, *state)]
+        if not len(active):
+            break
+    return points.reshape(starts.shape), scalars[:, _HEIGHT].reshape(rows, each)
+
+
+@compiled
+def _stencil(active: Ints, tried: Floats) -> Floats:
+    """Each tried point, followed by its neighbour along each parameter, on the side of the cube's centre."""
+    size = tried.shape[1]
+    batch = np.empty((size, len(active) * (size + 1)))
+    for a in range(len(active)):
+        for i in range(size):
+            x = tried[active[a], i]
+            for j in range(size + 1):
+                batch[i, a * (size + 1) + j] = x
+            batch[i, a * (size + 1) + i + 1] += _DIFFERENCE if x < 0.5 else -_DIFFERENCE
+    return batch
+
+
+@compiled
+def _absorb(
+    active: Ints,
+    tried: Floats,
+    predicted: Floats,
+    counts: Floats,
+    trials: Floats,
+    jacobians: Floats,
+    points: Floats,
+    gradients: Floats,
+    curvature: Floats,
+    secant: Floats,
+    scalars: Floats,
+    leaders: Ints,
+) -> None:
+    """Accept each tried point that is higher, with its slopes; damp the next step of the others."""
+    size, cells, each = points.shape[1], counts.shape[1], len(points) // len(counts)
+    pulls, weights, roots = np.empty(cells), np.empty(cells), np.empty(cells)
+    moved, missed = np.empty(size), np.empty(size)
+    for a in range(len(active)):
+        k, at = active[a], a * (size + 1)
+        row = k // each
+        height = 0.0
+        for c in range(cells):
+            if counts[row, c] > 0:
+                height += counts[row, c] * np.log(predicted[c, at] if predicted[c, at] > SMALLEST else SMALLEST)
+        gain = height - scalars[k, _HEIGHT]
+        if not gain > 0:
+            scalars[k, _DAMPING] *= 6
+            continue
+        for c in range(cells):
+            roots[c] = np.sqrt(predicted[c, at] if predicted[c, at] > 1e-100 else 1e-100)
+            pulls[c] = 2 * (counts[row, c] / roots[c] - trials[row, c] * roots[c])
+            weights[c] = 2 * (counts[row, c] / (roots[c] * roots[c]) + trials[row, c])
+        for i in range(size):
+            per_step = 1 / _DIFFERENCE if tried[k, i] < 0.5 else -1 / _DIFFERENCE
+            slope = before = 0.0
+            for c in range(cells):
+                beside = predicted[c, at + i + 1]
+                before += jacobians[k, i, c] * pulls[c]
+                jacobians[k, i, c] = (np.sqrt(beside if beside > 1e-100 else 1e-100) - roots[c]) * per_step
+                slope += jacobians[k, i, c] * pulls[c]
+            gradients[k, i], missed[i], moved[i] = slope, before - slope, tried[k, i] - points[k, i]
+            points[k, i] = tried[k, i]
+            for j in range(i + 1):
+                entry = 0.0
+                for c in range(cells):
+                    entry += weights[c] * jacobians[k, i, c] * jacobians[k, j, c]
+                curvature[k, i, j] = curvature[k, j, i] = entry
+        if gain < np.inf:
+            agreement = 2 * gain / scalars[k, _PROMISED] - 1
+            scalars[k, _DAMPING] *= max(0.2, 1 - agreement * agreement * agreement)
+            # The symmetric rank-one update, of an estimate that fades as the misfit does.
+            along = length = norm = 0.0
+            for i in range(size):
+                for j in range(size):
+                    secant[k, i, j] *= 0.0 if gain > 3 else 1.0
+                    missed[i] -= secant[k, i, j] * moved[j]
+                along, length, norm = along + missed[i] * moved[i], length + moved[i] ** 2, norm + missed[i] ** 2
+            if along * along > 1e-3 * length * norm > 0:
+                for i in range(size):
+                    for j in range(size):
+                        secant[k, i, j] += missed[i] * missed[j] / along
+        scalars[k, _HEIGHT], scalars[k, _LAST_GAIN] = height, gain if gain < np.inf else 0.0
+        if height > scalars[leaders[row], _HEIGHT]:
+            leaders[row] = k
+
+
+@compiled
+def _propose(
+    active: Ints,
+    tried: Floats,
+    metric: Floats,
+    approach: Floats,
+    age: float,
+    points: Floats,
+    gradients: Floats,
+    curvature: Floats,
+    secant: Floats,
+    scalars: Floats,
+    leaders: Ints,
+) -> int:
+    """Set the next point of each start that is still worth following. Move those to the front; return their number."""
+    size, each, kept = points.shape[1], len(points) // len(leaders), 0
+    hessian, factor = np.empty((size, size)), np.empty((size, size))
+    step, held = np.empty(size), np.empty(size, dtype=np.bool_)
+    for a in range(len(active)):
+        k = active[a]
+        leader = leaders[k // each]
+        promised = distance = 0.0
+        for attempt in range(2):
+            for i in range(size):
+                for j in range(size):
+                    secant[k, i, j] *= 1 - attempt
+                    hessian[i, j] = curvature[k, i, j] + secant[k, i, j]
+                hessian[i, i] += scalars[k, _DAMPING] * metric[i] + 1e-12 * curvature[k, i, i]
+                step[i] = 0.0
+                held[i] = approach[k // each, i] * (points[k, i] if gradients[k, i] < 0 else 1 - points[k, i]) == 0
+            # Solve by Cholesky for the free parameters; hold the one that leaves the cube first, and solve again.
+            definite, worst = True, 0
+            while definite and worst >= 0:
+                for i in range(size):
+                    if held[i]:
+                        continue
+                    right = gradients[k, i]
+                    for j in range(size):
+                        right -= hessian[i, j] * step[j] if held[j] else 0.0
+                    for j in range(i + 1):
+                        entry = 0.0 if held[j] else hessian[i, j]
+                        for m in range(0 if held[j] else j):
+                            entry -= factor[i, m] * factor[j, m]
+                        if j < i:
+                            factor[i, j] = 0.0 if held[j] else entry * factor[j, j]
+                            right -= factor[i, j] * step[j]
+                        else:
+                            definite &= entry > 0
+                            factor[i, i] = 1 / np.sqrt(abs(entry))
+                    step[i] = right * factor[i, i]
+                worst, excess, wall = -1, 1.0, 0.0
+                for i in range(size - 1, -1, -1):
+                    if held[i]:
+                        continue
+                    for j in range(i + 1, size):
+                        step[i] -= 0.0 if held[j] else factor[j, i] * step[j]
+                    step[i] *= factor[i, i]
+                    room = approach[k // each, i] * (1 - points[k, i] if step[i] > 0 else -points[k, i])
+                    if abs(step[i]) > excess * abs(room):
+                        worst, excess, wall = i, abs(step[i]) / max(abs(room), 1e-300), room
+                if worst >= 0:
+                    held[worst], step[worst] = True, wall
+            if definite:
+                break
+        for i in range(size):
+            bend = -scalars[k, _DAMPING] * metric[i] * step[i]
+            for j in range(size):
+                bend += hessian[i, j] * step[j]
+            promised += step[i] * (gradients[k, i] - 0.5 * bend)
+            tried[k, i] = min(max(points[k, i] + step[i], 0.0), 1.0)
+            distance += metric[i] * (tried[k, i] - points[leader, i]) ** 2
+        scalars[k, _PROMISED] = promised = abs(promised)
+        behind = scalars[leader, _HEIGHT] - scalars[k, _HEIGHT]
+        hope = (10 + 40 / (1 + age)) * promised + 0.5 * scalars[k, _LAST_GAIN] * (age < 8)
+        if promised > _TOLERANCE and (
+            k == leader or (hope > behind + 1e-4 and distance * (1 + 1 / (age + 1e-9)) > 1e-3)
+        ):
+            active[kept] = k
+            kept += 1
+    return kept

@@ -1,0 +1,140 @@
+"""What the verbs that take data and models share: their options, the study and the bound models."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Any, TypeAlias, TypedDict, Unpack
+
+from surething.core.errors import InputError, unknown
+from surething.core.types import Record
+from surething.data.counts import Counts
+from surething.data.design import Design
+from surething.data.loading import load
+from surething.data.study import Study
+from surething.models.bound import BoundModel, bind, define
+from surething.models.constraints import Constraints, spellings
+from surething.models.contract import Model
+from surething.models.registry import BUILT_IN, find_model
+from surething.version import __version__
+
+Models: TypeAlias = str | Model | Sequence[str | Model]
+
+
+class DataOptions(TypedDict, total=False):
+    """How to read the data: columns to group `by`, the `belief` column, a `pair` of states, columns to `rename`."""
+
+    by: str | Sequence[str]
+    belief: str | None
+    pair: Mapping[str, str] | None
+    rename: Mapping[str, str] | None
+
+
+class Options(DataOptions, total=False):
+    """Also: parameters to `fix` at values, to `tie` to others, to give other `priors`, or to set `free`."""
+
+    fix: Mapping[str, float] | None
+    tie: Mapping[str, str] | None
+    priors: Mapping[str, str] | None
+    free: str | Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """A study, the models that were asked for (none, if the verb is to choose), and the constraints on them."""
+
+    study: Study
+    models: tuple[Model, ...]
+    constraints: Constraints
+    bound: dict[tuple[str, Design], BoundModel] = field(default_factory=dict, repr=False)
+
+    def counts_for(self, model: Model, group: Counts) -> Counts:
+        """The group's counts, summed over the covariates that the model does not take."""
+        return group.keeping(model.covariates) if set(group.design.covariates) - set(model.covariates) else group
+
+    def bind(self, model: Model, group: Counts) -> BoundModel:
+        """The model for this group, under the constraints that concern it. Groups of one design share it."""
+        return self.bind_to(model, self.counts_for(model, group).design)
+
+    def bind_to(self, model: Model, design: Design) -> BoundModel:
+        """The model for a design as it stands, with covariates that the model may ignore."""
+        if (model.name, design) not in self.bound:
+            parameters = define(model, design, self.study.roles).parameters
+            self.bound[model.name, design] = bind(model, design, self.study.roles, self.constraints.within(parameters))
+        return self.bound[model.name, design]
+
+    def require_constraints_met(self) -> None:
+        """Refuse a constraint that concerns none of the models bound so far."""
+        models = self.bound.values()
+        met = {name for model in models for name in model.constraints.names}
+        known = [name for model in models for name in spellings(model.definition.parameters.values())]
+        for name in self.constraints.names:
+            if name not in met:
+                missing = (
+                    self.constraints.tie[name].rpartition("-")[2]
+                    if name in known and name in self.constraints.tie
+                    else name
+                )
+                raise unknown("parameter", missing, known)
+
+    def about(self, verb: str, seed: int | None = None) -> Record:
+        """What a methods paragraph needs to say."""
+        study, roles = self.study, self.study.roles
+        return {
+            "verb": verb,
+            "title": study.title,
+            "credit": study.credit,
+            "notes": list(study.notes),
+            "seed": seed,
+            "versions": {"surething": __version__} | {name: version(name) for name in ("numpy", "scipy", "numba")},
+            "roles": roles
+            and {"belief": roles.belief, "action": roles.action, "pairs": roles.pairs, "pairing": roles.pairing},
+            "models": {model.name: _described(model) for model in self.bound.values()},
+        }
+
+
+def prepare(data: Any, models: Models = (), **options: Unpack[Options]) -> Setting:
+    """Read the data for these models. Without any, a study file's models stand in, and any built-in one may follow."""
+    for name in set(options) - set(Options.__annotations__):
+        raise unknown("option", name, Options.__annotations__)
+    asked = _found(models)
+    reading: dict[str, Any] = {name: value for name, value in options.items() if name in DataOptions.__annotations__}
+    optional = () if asked else _covariates(tuple(BUILT_IN.values()))
+    study = load(data, covariates=_covariates(asked), optional_covariates=optional, **reading)
+    if not asked and study.models:
+        return prepare(data, study.models, **options)
+    free = options.get("free") or ()
+    constraints = Constraints(
+        options.get("fix") or {},
+        options.get("tie") or {},
+        {**study.priors, **(options.get("priors") or {})},
+        (free,) if isinstance(free, str) else tuple(free),
+    )
+    setting = Setting(study, asked, constraints)
+    for model in asked:
+        for group in study.groups:
+            setting.bind(model, group)
+    return setting
+
+
+def _found(models: Models) -> tuple[Model, ...]:
+    given = dict.fromkeys([models] if isinstance(models, str | Model) else models)
+    found = tuple(dict.fromkeys(map(find_model, given)))
+    names = [model.name for model in found]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"Two of the models are named {name!r}. Give one another name.")
+    return found
+
+
+def _covariates(models: Sequence[Model]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for model in models for name in model.covariates))
+
+
+def _described(model: BoundModel) -> Record:
+    return {
+        "description": model.model.description,
+        "citation": model.model.citation,
+        "priors": {name: parameter.prior for name, parameter in model.parameters.items()},
+        "fixed": dict(model.fixed),
+        "ties": dict(model.constraints.tie),
+    }
