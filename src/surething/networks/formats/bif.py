@@ -49,7 +49,7 @@ def read(text: str, name: str) -> Network:
 
 def write(network: Network) -> str:
     """The BIF text of a network, with every row labelled."""
-    title, about, nodes = extension.portable(network, _identifier)
+    title, about, nodes = extension.portable(network, _title, _identifier, _state)
     states = {node.name: node.states for node, _ in nodes}
     lines = [f"network {title} {{", *_property_lines(about), "}"]
     for node, properties in nodes:
@@ -112,7 +112,14 @@ def _property_lines(properties: extension.Properties) -> list[str]:
 
 def _identifier(label: str) -> str:
     """The nearest name that strict readers take: ASCII letters, digits and underscores, and no keyword."""
-    if re.fullmatch(r"0|[1-9][0-9]{0,8}", label):
-        return label
     plain = re.sub(r"[^A-Za-z0-9_]", "_", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", label)))
     return plain if plain[:1].isalpha() and plain not in _KEYWORDS else f"x_{plain.lstrip('_')}"
+
+
+def _state(label: str) -> str:
+    return label if re.fullmatch(r"0|[1-9][0-9]{0,8}", label) else _identifier(label)
+
+
+def _title(label: str) -> str:
+    """pgmpy takes these two words for the start of a block, even inside the network's name."""
+    return _identifier(label).replace("variable", "Variable").replace("probability", "Probability")

@@ -15,20 +15,23 @@ VERSION = "1"
 _FORMAT, _LABELS, _PHASES = "surething_format", "surething_labels", "surething_phases"
 
 Properties = dict[str, str]
+_Rule = Callable[[str], str]
 
 
-def portable(network: Network, safe: Callable[[str], str]) -> tuple[str, Properties, list[tuple[Node, Properties]]]:
-    """The network's name and properties, and each node with its properties, under labels that `safe` allows."""
-    names = dict(zip(network.nodes, _distinct(list(network.nodes), safe), strict=True))
+def portable(
+    network: Network, safe_title: _Rule, safe_name: _Rule, safe_state: _Rule
+) -> tuple[str, Properties, list[tuple[Node, Properties]]]:
+    """The network's name and properties, and each node with its properties, under labels that the rules allow."""
+    names = dict(zip(network.nodes, _distinct(list(network.nodes), safe_name), strict=True))
     nodes = []
     for node in network.nodes.values():
-        name, states = names[node.name], _distinct(node.states, safe)
+        name, states = names[node.name], _distinct(node.states, safe_state)
         properties = _labels((node.name, *node.states), (name, *states))
         if node.phases is not None:
             rows = node.phases.reshape(-1, len(states))
             properties[_PHASES] = digits(rows[0] if (rows == rows[0]).all() else rows, " ")
         nodes.append((Node(name, states, tuple(names[parent] for parent in node.parents), node.table), properties))
-    title = safe(network.name)
+    title = safe_title(network.name)
     return title, {_FORMAT: VERSION, **_labels([network.name], [title])}, nodes
 
 
@@ -65,7 +68,7 @@ def digits(values: Floats, separator: str) -> str:
     return separator.join(map(repr, values.ravel().tolist()))
 
 
-def _distinct(labels: Sequence[str], safe: Callable[[str], str]) -> tuple[str, ...]:
+def _distinct(labels: Sequence[str], safe: _Rule) -> tuple[str, ...]:
     written = {label: safe(label) for label in labels}
     taken = {label for label in labels if written[label] == label}
     serial = count(2)
@@ -77,7 +80,11 @@ def _distinct(labels: Sequence[str], safe: Callable[[str], str]) -> tuple[str, .
 
 
 def _labels(original: Sequence[str], written: Sequence[str]) -> Properties:
-    return {} if original == written else {_LABELS: " ".join(quote(label, safe="") for label in original)}
+    if original == written:
+        return {}
+    text = " ".join(quote(label, safe="", errors="replace") for label in original)
+    # pgmpy takes these two words for the start of a block, even inside a property.
+    return {_LABELS: text.replace("variable", "%76ariable").replace("probability", "%70robability")}
 
 
 def _original(written: tuple[str, ...], properties: Mapping[str, str]) -> tuple[str, ...]:

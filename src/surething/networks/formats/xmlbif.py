@@ -30,7 +30,7 @@ def read(root: Element, name: str) -> Network:
 
 def write(network: Network) -> str:
     """The XMLBIF text of a network."""
-    title, about, nodes = extension.portable(network, _printable)
+    title, about, nodes = extension.portable(network, _printable, _printable, _printable)
     root = Element("BIF", VERSION="0.3")
     body = SubElement(root, "NETWORK")
     _add(body, NAME=[title], PROPERTY=_lines(about))
@@ -56,4 +56,4 @@ def _lines(properties: extension.Properties) -> list[str]:
 
 def _printable(label: str) -> str:
     """XML cannot hold control characters, and its readers trim and merge spaces."""
-    return re.sub("[\x00-\x1f\ufffe\uffff]", "_", " ".join(label.split())) or "_"
+    return re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", "_", " ".join(label.split())) or "_"
