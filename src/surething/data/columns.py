@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from surething.core.errors import InputError
+from surething.core.errors import InputError, unknown
 from surething.core.types import Bools, Ints
 from surething.data.labels import fold, tidy
 
@@ -139,10 +139,27 @@ class Table:
                 found.setdefault(key, []).append(name)
         return found
 
-    def find(self, name: str) -> Column | None:
-        """The column of this name, in any letter case. Columns that share the name must agree."""
+    def named(self, name: str) -> list[str]:
+        """The columns that a name stands for: itself, or else those that have it in any letter case or as repeats."""
         names = self._by_name.get(fold(name), [])
-        return self.merged([name] if name in names and f"{name} (2)" not in names else names)
+        return [name] if name in names else names
+
+    def find(self, name: str) -> Column | None:
+        """The column of this name. Columns that share the name must agree."""
+        return self.merged(self.named(name))
+
+    def require(self, name: str) -> Column:
+        """The column of this name, or an error that lists the columns."""
+        if column := self.find(name):
+            return column
+        raise unknown("column", name, self.names, self.source)
+
+    def with_columns(self, new: Mapping[str, Column]) -> "Table":
+        """The table with these columns, in place of any of the same names."""
+        taken = set(map(fold, new))
+        kept = {name: column for name, column in self.columns.items() if not {fold(name), base_name(name)} & taken}
+        names = (*(name for name in self.names if fold(name) not in taken), *new)
+        return replace(self, names=names, columns={**kept, **new})
 
     def merged(self, names: Sequence[str]) -> Column | None:
         """One column from several, of which each row fills one."""
@@ -158,15 +175,16 @@ class Table:
                 )
         return column
 
-    def take(self, rows: Bools) -> "Table":
+    def take(self, rows: Codes | Bools) -> "Table":
         """Some of the rows."""
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         return replace(self, columns=columns, lines=self.lines[rows], files=self.files and self.files.take(rows))
 
     def error(self, rows: Bools, problem: str) -> InputError:
-        """The error that names these rows. A longer mask is the table repeated, as in a row per person."""
-        found = np.flatnonzero(rows.reshape(-1, len(self)).any(axis=0))
+        """The error that names these rows."""
         files = self.files or Column.constant(self.source, len(self))
+        found = np.flatnonzero(rows)
+        found = found[distinct([files.codes[found], self.lines[found]])[1]]  # A file's row may hold several trials.
         shown: dict[str, list[str]] = {}
         for row in found[:10]:
             shown.setdefault(files[row], []).append(str(self.lines[row]))

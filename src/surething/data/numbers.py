@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from surething.core.types import Floats
+from surething.core.types import Bools, Floats
 from surething.data.columns import Column, Table
 
 
@@ -44,3 +44,13 @@ def label_values(column: Column, name: str, table: Table) -> Floats:
         )
     first, second = (comma, point) if table.decimal == "," else (point, comma)
     return np.where(np.isnan(first), second, first)
+
+
+def read_numbers(column: Column, name: str, table: Table, rows: Bools | None = None) -> Floats:
+    """Each row's value, NaN where it is blank. Text in these rows, or in any row, is an error."""
+    values = label_values(column, name, table)
+    text = np.isnan(values)
+    text[0] = False
+    if text.any() and (wrong := text[column.codes] & (True if rows is None else rows)).any():
+        raise table.error(wrong, f"{name} is {column[wrong.argmax()]!r}. Give a number.")
+    return values[column.codes]

@@ -1,17 +1,28 @@
 """How a researcher's layout maps to the standard table: what a study file says, or the options of a command."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from re import split
 
-from surething.data.columns import Table, base_name
-from surething.data.labels import fold
+from surething.data.columns import Column, Table, base_name
+from surething.data.labels import NOT_AVAILABLE, fold, state_order
 from surething.data.patterns import expression, placeholders
 from surething.data.readers.request import Request
 from surething.data.steps import THEN, parse_steps
 
-COUNT_LOOKALIKES = ("n", "counts", "freq", "frequency", "total", "percent", "prop", "proportions", "probability")
+COUNT_LOOKALIKES = (
+    "n",
+    "counts",
+    "freq",
+    "frequency",
+    "trials",
+    "total",
+    "percent",
+    "prop",
+    "proportions",
+    "probability",
+)
 STANDARD = ("condition", "participant", "count", "proportion", "n")
 
 
@@ -27,7 +38,7 @@ class Screens:
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """The keys of a study file, as docs/reference/study-files.md describes them. The defaults read a standard table."""
+    """The keys of a study file, as docs/reference/study-file.md describes them. The defaults read a standard table."""
 
     data: list[str] = field(default_factory=list)
     sheet: str | None = None
@@ -64,6 +75,18 @@ class Recipe:
         """What each of a column's codes stands for, by the folded code."""
         tables = (codes for key, codes in self.codes.items() if fold(key) == fold(name))
         return {fold(code): label for codes in tables for code, label in codes.items()}
+
+    def declared(self, name: str) -> list[str]:
+        """A variable's states, where the study file settles them: by listing them, or by codes for two or more."""
+        listed = next((states for key, states in self.states.items() if fold(key) == fold(name)), None)
+        coded = list({fold(label): label for label in self.recoding(name).values() if label}.values())
+        return listed or (sorted(coded, key=state_order) if len(coded) == 2 else coded if len(coded) > 2 else [])
+
+    def cleaned(self, name: str, column: Column, blanks: Collection[str] = NOT_AVAILABLE) -> Column:
+        """A column with its codes translated and its missing values blank."""
+        codes = dict.fromkeys(set(blanks) - set(map(fold, self.declared(name))), "")
+        codes |= dict.fromkeys(map(fold, self.missing), "") | self.recoding(name)
+        return column.mapped(lambda label: codes.get(fold(label), label)) if codes else column
 
     def request(self, optional: Iterable[str] = ()) -> Request:
         """What to ask of a reader: the columns that are named here, and those that the conditions name."""

@@ -76,7 +76,8 @@ def read(data: object, request: Request, folder: Path = Path()) -> Table:
     check_limit("files", len(files), source)
     tables, rows = [], 0
     for path, named in files.items():
-        tables.append(_with_constants(_read_file(path, request), named))
+        table = _read_file(path, request)
+        tables.append(table.with_columns({key: Column.constant(tidy(part), len(table)) for key, part in named.items()}))
         check_limit("rows", rows := rows + len(tables[-1]), source)
     table = stack_tables(tables, source)
     return replace(table, notes=(*notes, *table.notes))
@@ -142,11 +143,3 @@ def _read_file(path: Path, request: Request) -> Table:
             f"{path}: it cannot be read as a {_suffix(path) or 'text'} file ({tidy(str(error))[:200]}). Check that it "
             "is whole and that its name ends as its format does, or save it again as CSV in UTF-8."
         ) from error
-
-
-def _with_constants(table: Table, values: dict[str, str]) -> Table:
-    """The table with a column for each part of its file's name, in place of any column of that name."""
-    taken = set(map(fold, values))
-    columns = {name: column for name, column in table.columns.items() if fold(name) not in taken}
-    columns |= {name: Column.constant(tidy(value), len(table)) for name, value in values.items()}
-    return replace(table, names=(*(name for name in table.names if fold(name) not in taken), *values), columns=columns)
