@@ -16,8 +16,9 @@ def command(path: Path, out: Path | None, as_json: bool) -> None:
     """Rebuild a report from results.json, without refitting.
 
     RESULTS is a results.json, the saved output of --json, or a folder that holds a results.json. Without --out, the
-    report is written beside it.
+    report goes back into the folder that surething wrote, or else into a new one beside the file.
     """
+    from surething.data.output import MANIFEST
     from surething.report.results import Results
 
     results = Results.load(path)
@@ -28,4 +29,6 @@ def command(path: Path, out: Path | None, as_json: bool) -> None:
             f"{path} has a record that is not as surething wrote it ({type(error).__name__}: {error}). "
             "Use the file unedited, or run the analysis again."
         ) from None
-    finish(results, as_json, out or (path if path.is_dir() else path.parent))
+    file = path / "results.json" if path.is_dir() else path
+    ours = file.name == "results.json" and (file.parent / MANIFEST).exists()
+    finish(results, as_json, out or (file.parent if ours else file.with_name(f"{file.stem}-report")))

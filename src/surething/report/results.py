@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMAT_VERSION = 1
+_MOST_PLOTS = 16
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,8 +139,10 @@ class Results:
 
     @cached_property
     def _drawings(self) -> dict[str, str]:
+        """The SVG of each section's first plots. With hundreds of groups, drawing all would take minutes."""
         if not self._plots:
             return {}
         from surething.report.figures import svg
 
-        return {name: svg(plot) for name, plot in self._plots.items()}
+        plots = ([block for block in part.blocks if isinstance(block, Plot)] for part in self._sections)
+        return {plot.name: svg(plot) for some in plots for plot in some[:_MOST_PLOTS]}

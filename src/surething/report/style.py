@@ -1,11 +1,12 @@
 """The look of every figure. Importing this module does not import matplotlib."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
 # The colours of Okabe and Ito, which colour-blind readers can tell apart.
 QUANTUM, CLASSICAL = "#0072b2", "#d55e00"
@@ -59,6 +60,12 @@ def colour(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
 
 
+def group_colour(index: int) -> str:
+    """A colour for a group or a condition, which leaves the colours of the two kinds of model until last."""
+    colours = (INK, *PALETTE[2:6], QUANTUM, CLASSICAL)
+    return colours[index % len(colours)]
+
+
 def short(label: str, most: int = 40) -> str:
     """A label cut to fit in a figure."""
     return label if len(label) <= most else label[: most - 1] + "…"
@@ -98,3 +105,15 @@ def panels(
     for axes in grid.flat:
         axes.locator_params(nbins=5)
     return list(grid.flat)
+
+
+def heading(axes: "Axes", title: str, key: "Mapping[Line2D, str]", columns: int) -> None:
+    """A title in the figure's top corner, and under it a legend of these lines, in the margin above the axes."""
+    figure = axes.figure
+    inch = figure.dpi / figure.bbox.height
+    figure.text(0.02, 1 - 0.06 * inch, short(title, 48), va="top", weight="bold", size=8.5)
+    if key:
+        place: dict[str, Any] = {"bbox_to_anchor": (0.02, 1 - 0.24 * inch), "bbox_transform": figure.transFigure}
+        axes.legend(
+            list(key), list(key.values()), ncols=columns, borderaxespad=0, borderpad=0, loc="upper left", **place
+        )

@@ -17,11 +17,21 @@ if TYPE_CHECKING:
 
 SECTIONS: tuple[str, ...] = (
     # The answer
+    "verdict",
+    "observed",
     # The data and the laws
     # The models
+    "profiles",
+    "time_courses",
+    "comparison",
+    "fits",
     # How far the comparison holds
     # Other commands
+    "predictions",
+    "catalogue",
     # The record
+    "left_out",
+    "methods",
 )
 
 

@@ -1,0 +1,113 @@
+"""Observed proportions with their intervals, beside what each model predicts."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from surething.core.types import Record
+from surething.report import style
+from surething.report.blocks import Block, Plot, Section, Table, Text
+from surething.report.formats import by_field, by_group, count, group_label, interval, number, titled
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from surething.report.results import Results
+
+_MOST_CELLS, _MOST_MODELS = 24, 3
+_MARKERS = ("D", "s", "^")
+
+
+def section(results: "Results") -> Section | None:
+    """A plot and a table for each group."""
+    plots: list[Block] = []
+    tables: list[Block] = []
+    for label, cells in by_group(results.get("cells")).items():
+        models = list(dict.fromkeys(name for cell in cells for name in cell["predicted"]))
+        plots.append(_plot(label, cells, _featured(results, label, models)))
+        rows = [
+            [
+                *(cell["condition"], group_label(cell["responses"]), count(cell["count"]), count(cell["trials"])),
+                *(number(cell["observed"]), interval(cell["low"], cell["high"])),
+                *(number(cell["predicted"].get(model)) for model in models),
+            ]
+            for cell in cells
+        ]
+        columns = ["Condition", "Responses", "Count", "Trials", "Observed", "95% interval", *models]
+        brief = results.about.get("verb") == "fit" and len(cells) <= _MOST_CELLS and len(models) <= _MOST_MODELS
+        tables.append(Table(columns, rows, titled("Every cell", label), terminal=brief, folded=True))
+    reading = Text("Proportions are joint over what a condition asks, given what it tells.", "note", terminal=False)
+    return Section("Observed and predicted", [*plots, reading, *tables]) if plots else None
+
+
+def _featured(results: "Results", label: str, models: Sequence[str]) -> dict[str, str]:
+    """The colours of the few models that a figure has room for: the verdict's, its classical rival, then the best."""
+    compared = by_group(results.get("models")).get(label, [])
+    ranked = [row["model"] for row in sorted(compared, key=lambda row: -(row.get("log_evidence") or -row["g2"]))]
+    judged = [row["model"] for row in by_group(results.get("verdicts")).get(label, [])]
+    wanted = [name for name in dict.fromkeys([*judged, "markov2", *ranked, *models]) if name in models]
+    chosen = ([name for name in wanted if name != "saturated"] or wanted)[:_MOST_MODELS]
+    quantum = {row["model"] for row in compared if row["quantum"]}
+    spare = iter(style.PALETTE[2:])
+    colours: dict[str, str] = {}
+    for name in chosen:
+        usual = style.QUANTUM if name in quantum or not (compared or name.startswith("markov")) else style.CLASSICAL
+        colours[name] = next(spare) if usual in colours.values() else usual
+    return colours
+
+
+def _plot(label: str, cells: Sequence[Record], colours: dict[str, str]) -> Plot:
+    intervals = " with 95% intervals" if any(cell["low"] is not None for cell in cells) else ""
+    caption = titled(f"Observed proportions{intervals}, and the predictions of {', '.join(colours)}", label) + "."
+    name = f"observed {' '.join(map(str, cells[0]['group'].values()))}"
+    if len(cells) > _MOST_CELLS:
+        return Plot(name, partial(_scatter, label, cells, colours), caption, size=(style.HALF, 3.5))
+    lines = len(cells) + 0.9 * len(by_field(cells, "condition"))
+    return Plot(name, partial(_rows, label, cells, colours), caption, size=(style.HALF, 1.12 + 0.24 * lines))
+
+
+def _rows(label: str, cells: Sequence[Record], colours: dict[str, str], figure: "Figure") -> None:
+    conditions = by_field(cells, "condition")
+    cells = [cell for rows in conditions.values() for cell in rows]
+    names = [style.short(", ".join(map(str, cell["responses"].values())), 24) for cell in cells]
+    (axes,) = style.panels(figure, left=style.room(names), top=0.62)
+    heights: list[float] = []
+    for at, (condition, rows) in enumerate(conditions.items()):
+        top = len(heights) + 0.9 * at
+        heights += [top + row for row in range(len(rows))]
+        axes.text(0.02, top - 0.65, style.short(condition), transform=axes.get_yaxis_transform(), color=style.MUTED)
+    for height, cell in zip(heights, cells, strict=True):
+        cell_ends = cell["low"], cell["high"]
+        if None not in cell_ends:
+            axes.plot(cell_ends, [height, height], color="#c3cad3", linewidth=13, solid_capstyle="butt")
+    observed = [cell["observed"] for cell in cells]
+    axes.plot(observed, heights, "|", color=style.INK, markersize=13, markeredgewidth=1.3, label="observed")
+    for at, (model, colour) in enumerate(colours.items()):
+        shifted = [height + 0.22 * (at - (len(colours) - 1) / 2) for height in heights]
+        predicted = [cell["predicted"].get(model) for cell in cells]
+        axes.plot(predicted, shifted, _MARKERS[at], color=colour, markersize=3.6, label=style.short(model, 16))
+    axes.set_yticks(heights, names)
+    axes.tick_params(axis="y", length=0)
+    axes.set(ylim=(heights[-1] + 0.6, -1.2), xlabel="Proportion of the condition's trials")
+    _heading(axes, label)
+
+
+def _scatter(label: str, cells: Sequence[Record], colours: dict[str, str], figure: "Figure") -> None:
+    (axes,) = style.panels(figure, top=0.62)
+    for at, (model, colour) in enumerate(colours.items()):
+        predicted = [cell["predicted"].get(model) for cell in cells]
+        if at == 0:
+            spans = [(x, cell["low"], cell["high"]) for x, cell in zip(predicted, cells, strict=True)]
+            if known := [span for span in spans if None not in span]:
+                axes.vlines(*zip(*known, strict=True), color=style.FAINT, linewidth=1)
+        observed = [cell["observed"] for cell in cells]
+        axes.plot(predicted, observed, _MARKERS[at], color=colour, markersize=2.6, label=style.short(model, 16))
+    axes.axline((0, 0), slope=1, color=style.MUTED, linewidth=0.7)
+    axes.set(xlabel="Predicted probability", ylabel="Observed proportion")
+    _heading(axes, label)
+
+
+def _heading(axes: "Axes", label: str) -> None:
+    key = {line: str(line.get_label()) for line in axes.lines if line.get_marker() != "None"}
+    style.heading(axes, label or "Observed and predicted", key, columns=2)
