@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -22,3 +23,10 @@ def unknown(kind: str, name: str, known: Iterable[str], place: str = "") -> Inpu
     hint = f" Did you mean {options[nearest[0]]!r}?" if nearest else ""
     choices = f" Choose from {listing(options.values(), 30)}." if options else ""
     return InputError(f"{place + ': ' if place else ''}there is no {kind} {name!r}.{hint}{choices}")
+
+
+def whole_number(option: str, value: object, least: int, most: int) -> int:
+    """The value of an option that counts something, or the error that states its limits."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{option} is {value!r}. Give a whole number from {least:,} to {most:,}.")
+    return int(value)

@@ -26,6 +26,9 @@ SECTIONS: tuple[str, ...] = (
     "comparison",
     "fits",
     # How far the comparison holds
+    "bootstrap",
+    "sensitivity",
+    "reach",
     # Other commands
     "predictions",
     "catalogue",

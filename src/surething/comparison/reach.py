@@ -1,0 +1,86 @@
+"""Which (a, b, u) each model can reach: the action's probability after either belief, and when it is asked alone."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from surething.core.types import Floats, Record, Tables
+from surething.data.counts import Counts
+from surething.data.design import Design
+from surething.data.roles import Roles
+from surething.fitting.cloud import sobol
+from surething.fitting.search import maximise
+from surething.models.bound import BoundModel, only_told
+
+_POINTS, _BINS = 2**14, 40
+_GRID = np.linspace(0, 1, 101)
+_NEAR = 0.005
+"""A probability is reached if the model comes this close to it: half a step of the grid."""
+_WEIGHT = 1e4
+
+
+def reach_tables(models: Iterable[BoundModel], counts: Counts) -> Tables:
+    """`reach`: for each model two outlines of all that it can predict, and the u that it allows at the data's p, a, b.
+
+    It is empty unless the design has two beliefs that come before two actions, and the action alone.
+    """
+    records = []
+    for model in models:
+        roles = model.roles
+        if roles is None or not roles.binary:
+            continue
+        observed = _summary(counts.design, roles, counts.values.sum(axis=0, keepdims=True))[:, 0]
+        if np.isfinite(observed).all():
+            heading = {"group": dict(counts.group), "model": model.name, "quantum": model.model.quantum}
+            names = {"action": roles.actions[0], "beliefs": list(roles.beliefs)}
+            values = dict(zip("pabu", observed.tolist(), strict=True))
+            records.append(heading | names | values | _allowed(model, roles, observed) | _outlines(model, roles))
+    return {"reach": records}
+
+
+def _selectors(design: Design, roles: Roles) -> Floats:
+    """Which cells are GA, GW, BA and BW after the belief, and A and W alone: (6, cells)."""
+    kinds = [{roles.belief: belief, roles.action: action} for belief in roles.beliefs for action in roles.actions]
+    kinds += [{roles.action: action} for action in roles.actions]
+    return (
+        np.array([[list(cell.responses.items()) == list(kind.items()) for cell in design.cells] for kind in kinds])
+        * 1.0
+    )
+
+
+def _summary(design: Design, roles: Roles, values: Floats) -> Floats:
+    """(p, a, b, u) for each row of counts or probabilities. A told belief has p = ½."""
+    ga, gw, ba, bw, alone, other = _selectors(design, roles) @ values.T
+    with np.errstate(invalid="ignore", divide="ignore"):
+        p = np.full(len(ga), 0.5) if only_told(design, roles) else (ga + gw) / (ga + gw + ba + bw)
+        return np.array([p, ga / (ga + gw), ba / (ba + bw), alone / (alone + other)])
+
+
+def _allowed(model: BoundModel, roles: Roles, observed: Floats) -> Record:
+    """Fit the observed p, a and b together with each u in turn, and keep the stretches where the fit is exact."""
+    grid = np.append(_GRID, observed[3])
+    p, a, b, u = wanted = np.array(np.broadcast_arrays(*observed[:3], grid))
+    tables = np.column_stack([p * a, p * (1 - a), (1 - p) * b, (1 - p) * (1 - b), u, 1 - u])
+    fitted = maximise(model, _WEIGHT * tables @ _selectors(model.design, roles)).probabilities
+    errors = np.nan_to_num(np.abs(_summary(model.design, roles, fitted) - wanted).max(axis=0), nan=1)
+    edges = np.flatnonzero(np.diff(errors[:-1] <= _NEAR, prepend=False, append=False)).reshape(-1, 2)
+    runs = [[round(float(_GRID[first]), 2), round(float(_GRID[after - 1]), 2)] for first, after in edges]
+    return {"u_ranges": runs, "distance": float(errors[-1]), "reached": bool(errors[-1] <= _NEAR)}
+
+
+def _outlines(model: BoundModel, roles: Roles) -> Record:
+    if "outlines" not in model.cache:
+        # Extremes tend to lie on the walls of the cube, so a share of the points is put there.
+        points = np.clip(1.2 * sobol(len(model.parameters), _POINTS, 0) - 0.1, 1e-3, 1 - 1e-3)
+        summary = _summary(model.design, roles, model.on_search(points).T)
+        p, a, b, u = summary[:, np.isfinite(summary).all(axis=0)]
+        model.cache["outlines"] = {"b_by_a": _outline(a, b), "u_by_total": _outline(p * a + (1 - p) * b, u)}
+    return dict(model.cache["outlines"])
+
+
+def _outline(x: Floats, y: Floats) -> list[list[float]]:
+    """The corners of a polygon around the points: the lowest of each narrow band of x, then the highest."""
+    bands = np.rint(np.clip(x, 0, 1) * _BINS).astype(np.int64)
+    members = [np.flatnonzero(bands == band) for band in np.unique(bands)]
+    corners = [rows[y[rows].argmin()] for rows in members] + [rows[y[rows].argmax()] for rows in members[::-1]]
+    return [[round(float(x[corner]), 3), round(float(y[corner]), 3)] for corner in corners]
