@@ -9,6 +9,12 @@ from typing import Any
 from surething.version import __version__
 
 _HOMES = {
+    "analyze": "verbs.analyze",
+    "fit": "verbs.fit",
+    "compare": "verbs.compare",
+    "predict": "verbs.predict",
+    "bind": "verbs.predict",
+    "catalogue": "verbs.catalogue",
     "InputError": "core.errors",
     "Results": "report.results",
     "Network": "networks.network",

@@ -17,6 +17,7 @@ COMMANDS = (
     "fit",
     "compare",
     "predict",
+    "models",
     "report",
 )
 

@@ -74,6 +74,13 @@ model_options = _stacked(
 )
 """Gives `fix`, `tie`, `priors` and `free`."""
 
+models_option = _stacked(
+    click.option("--model", "models", multiple=True, metavar="MODEL", help="A name, FILE.py:NAME or a network file.")
+)
+"""Gives `models`."""
+
+pool_option = _stacked(click.option("--pool", is_flag=True, help="Fit the counts summed over participants."))
+
 seed_option = _stacked(
     click.option(
         "--seed", type=click.IntRange(min=0), metavar="N", default=SEED, help=f"Seed of every simulation ({SEED})."

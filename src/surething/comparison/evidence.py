@@ -27,6 +27,8 @@ _CHUNK_POINTS, _CHUNK_ROWS = 2**12, 64
 _FINEST_ROW_ERROR = 0.02
 _LEAST_EFFECTIVE_POINTS = 40
 _OWN_SAMPLE_NANOSECONDS = 1e7
+_CHEAP_NANOSECONDS = 1e7
+"""While doubling the cloud costs less than this, the aim is a third of the tolerance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +86,7 @@ def _from_cloud(
     sums = np.full((2, _REPLICATES, len(counts)), -np.inf)  # Logs of the sums of the weights and of their squares.
     sizes = np.zeros(len(counts))
     sharp, growing = np.zeros(len(counts), dtype=np.bool_), np.ones(len(counts), dtype=np.bool_)
-    done, size = 0, min(_FIRST, most)
+    done, size, enough = 0, min(_FIRST, most), min(_LEAST_EFFECTIVE_POINTS, 1 / row_error**2)
     while growing.any():
         added = thread_map(partial(_sums, model, counts[growing], slice(done, size), seed), range(_REPLICATES))
         sums[:, :, growing] = np.logaddexp(sums[:, :, growing], np.stack(added, axis=1))
@@ -92,11 +94,12 @@ def _from_cloud(
         total, squares = np.logaddexp.reduce(sums, axis=1)
         deviations = _REPLICATES * np.exp(sums[0] - total) - 1
         errors, effective = _standard_error(deviations), np.exp(2 * total - squares)
-        unsettled = (effective < _LEAST_EFFECTIVE_POINTS) | (errors > 4 * row_error)
-        hopeless = effective * most / size < _LEAST_EFFECTIVE_POINTS * 16
+        unsettled = (effective < enough) | (errors > 4 * row_error)
+        hopeless = effective * most / size < enough * 16
         sharp |= growing & unsettled & ((hopeless & (size >= 4 * _FIRST)) | (size == most))
         settled = ~sharp & ~unsettled
-        if size == most or _standard_error(deviations[:, settled] @ copies[settled]) <= tolerance:
+        cheap = size * _REPLICATES * (cost + len(counts)) < _CHEAP_NANOSECONDS
+        if size == most or _standard_error(deviations[:, settled] @ copies[settled]) <= tolerance / (1 + 2 * cheap):
             growing &= unsettled
             if growing.sum() * _OWN_SAMPLE_NANOSECONDS < size * _REPLICATES * cost:
                 sharp |= growing

@@ -44,8 +44,9 @@ def sharp_evidence(
         scaled = np.exp(weights - weights.max())
         error = np.sqrt(max(scaled @ scaled / scaled.sum() ** 2 - 1 / size, 0))
         estimates.append((float(weights.max() + np.log(scaled.sum() / size) + error**2 / 2), float(error)))
-        # One round can miss part of a ridge without a sign of it, so stop only when two agree.
-        if len(estimates) > 1 and error < tolerance and abs(estimates[-1][0] - estimates[-2][0]) < 4 * tolerance:
+        # One round can miss part of a ridge without a sign of it, so a fine estimate needs two that agree.
+        agreed = tolerance >= 0.25 or (len(estimates) > 1 and abs(estimates[-1][0] - estimates[-2][0]) < 4 * tolerance)
+        if error < tolerance and agreed:
             break
         count = min(count, size // 16)
         chosen = np.unique(_evenly(scaled, count, rng))

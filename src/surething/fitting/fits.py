@@ -58,6 +58,13 @@ class Fits:
         return np.asarray(self.rank * np.log(np.maximum(self.counts.values.sum(axis=1), 1)) - 2 * self.log_likelihood)
 
     @property
+    def largest_error(self) -> Floats:
+        """The widest gap between an observed proportion and its fitted probability."""
+        design = self.counts.design
+        gaps = np.abs(design.proportions(self.counts.values) - self.probabilities)
+        return np.asarray((gaps * design.per_cell(np.sign(self.counts.trials))).max(axis=1))
+
+    @property
     def boundary(self) -> Bools:
         """Which parameters lie at an end of their range: (rows, parameters)."""
         return (np.minimum(self.points, 1 - self.points) < 1e-6).T
@@ -75,12 +82,11 @@ class Fits:
 
     def records(self) -> list[Record]:
         """A record for each row. Without sample sizes there is no likelihood, only the largest error."""
-        rows, design, free = len(self.probabilities), self.counts.design, list(self.model.parameters)
+        rows, free = len(self.probabilities), list(self.model.parameters)
         values = self.model.complete(list(self.values))
         settings = {name for name, p in self.model.definition.parameters.items() if p.fixed is not None}
         usual = settings & set(self.model.fixed) - set(self.model.constraints.fix)
         shown = {name: np.broadcast_to(value, rows).tolist() for name, value in values.items() if name not in usual}
-        errors = np.abs(design.proportions(self.counts.values) - self.probabilities)
         scores = {"log_likelihood": self.log_likelihood, "g2": self.g2, "aic": self.aic, "bic": self.bic}
         unidentified = [list(compress(free, flags)) for flags in self.unidentified.tolist()]
         columns = {
@@ -90,7 +96,7 @@ class Fits:
             or [{}] * rows,
             **{name: score.tolist() if self.counts.sized else [None] * rows for name, score in scores.items()},
             "df": self.df.tolist(),
-            "largest_error": (errors * design.per_cell(self.counts.trials > 0)).max(axis=1).tolist(),
+            "largest_error": self.largest_error.tolist(),
             "boundary": [list(compress(free, flags)) for flags in self.boundary.tolist()],
             "identified": [not names for names in unidentified],
             "unidentified": unidentified,

@@ -48,15 +48,13 @@ class Setting:
     bound: dict[tuple[str, Design], BoundModel] = field(default_factory=dict, repr=False)
 
     def counts_for(self, model: Model, group: Counts) -> Counts:
-        """The group's counts, summed over the covariates that the model does not take."""
-        return group.keeping(model.covariates) if set(group.design.covariates) - set(model.covariates) else group
+        """The group's counts, summed over the covariates that no model takes. All models thus meet the same cells."""
+        taken = _covariates([model, *self.models])
+        return group.keeping(taken) if set(group.design.covariates) - set(taken) else group
 
     def bind(self, model: Model, group: Counts) -> BoundModel:
         """The model for this group, under the constraints that concern it. Groups of one design share it."""
-        return self.bind_to(model, self.counts_for(model, group).design)
-
-    def bind_to(self, model: Model, design: Design) -> BoundModel:
-        """The model for a design as it stands, with covariates that the model may ignore."""
+        design = self.counts_for(model, group).design
         if (model.name, design) not in self.bound:
             parameters = define(model, design, self.study.roles).parameters
             self.bound[model.name, design] = bind(model, design, self.study.roles, self.constraints.within(parameters))
@@ -67,14 +65,9 @@ class Setting:
         models = self.bound.values()
         met = {name for model in models for name in model.constraints.names}
         known = [name for model in models for name in spellings(model.definition.parameters.values())]
-        for name in self.constraints.names:
-            if name not in met:
-                missing = (
-                    self.constraints.tie[name].rpartition("-")[2]
-                    if name in known and name in self.constraints.tie
-                    else name
-                )
-                raise unknown("parameter", missing, known)
+        for name in [name for name in self.constraints.names if name not in met]:
+            is_source = name in self.constraints.tie and name in known
+            raise unknown("parameter", self.constraints.tie[name] if is_source else name, known)
 
     def about(self, verb: str, seed: int | None = None) -> Record:
         """What a methods paragraph needs to say."""
