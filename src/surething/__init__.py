@@ -16,6 +16,7 @@ _HOMES = {
     "bind": "verbs.predict",
     "catalogue": "verbs.catalogue",
     "InputError": "core.errors",
+    "check_laws": "verbs.check_laws",
     "Results": "report.results",
     "Network": "networks.network",
     "make_network": "networks.making",

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from typing import Any, TypeAlias, TypedDict, Unpack
 
 from surething.core.errors import InputError, unknown
@@ -15,7 +14,7 @@ from surething.models.bound import BoundModel, bind, define
 from surething.models.constraints import Constraints, spellings
 from surething.models.contract import Model
 from surething.models.registry import BUILT_IN, find_model
-from surething.version import __version__
+from surething.verbs.about import about_study
 
 Models: TypeAlias = str | Model | Sequence[str | Model]
 
@@ -71,18 +70,8 @@ class Setting:
 
     def about(self, verb: str, seed: int | None = None) -> Record:
         """What a methods paragraph needs to say."""
-        study, roles = self.study, self.study.roles
-        return {
-            "verb": verb,
-            "title": study.title,
-            "credit": study.credit,
-            "notes": list(study.notes),
-            "seed": seed,
-            "versions": {"surething": __version__} | {name: version(name) for name in ("numpy", "scipy", "numba")},
-            "roles": roles
-            and {"belief": roles.belief, "action": roles.action, "pairs": roles.pairs, "pairing": roles.pairing},
-            "models": {model.name: _described(model) for model in self.bound.values()},
-        }
+        models = {model.name: _described(model) for model in self.bound.values()}
+        return about_study(self.study, verb, seed) | {"models": models}
 
 
 def prepare(data: Any, models: Models = (), **options: Unpack[Options]) -> Setting:

@@ -20,6 +20,7 @@ SECTIONS: tuple[str, ...] = (
     "verdict",
     "observed",
     # The data and the laws
+    "laws",
     # The models
     "profiles",
     "time_courses",
