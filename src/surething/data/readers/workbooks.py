@@ -23,11 +23,12 @@ def read_workbook(path: Path, request: Request) -> Table:
         names = [name for name in book.sheet_names if request.sheet is None or fold(name) == fold(request.sheet)]
         if not names:
             raise unknown("sheet", request.sheet or "", book.sheet_names, str(path))
-        sheet = _data_sheet([book.get_sheet_by_name(name) for name in names], path, request)
+        merges = path.suffix.lower() != ".ods"
+        sheet = _data_sheet([book.get_sheet_by_name(name, load_merged_cells=merges) for name in names], path, request)
         source = f"{path}, sheet {sheet.name!r}" if len(book.sheet_names) > 1 else str(path)
         rows = _cells(sheet)
         # A cell merged down a column stands for each of its rows.
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
             for row in rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = rows[top][left : left + 1]
     return from_rows(enumerate(rows, 1), source, request, "row", ".")
