@@ -2,3 +2,6 @@
 
 SEED = 2009
 ALPHA = 0.05
+
+NETWORK_MEMORY = 2.0
+"""Gigabytes that one query to a network may use."""
