@@ -9,6 +9,13 @@ from typing import Any
 from surething.version import __version__
 
 _HOMES = {
+    "Markov": "processes.markov",
+    "OpenSystem": "processes.open_system",
+    "Parameter": "models.parameters",
+    "Quantum": "processes.quantum",
+    "batched": "processes.symbols",
+    "model": "models.contract",
+    "walk_model": "models.walks",
     "analyze": "verbs.analyze",
     "fit": "verbs.fit",
     "compare": "verbs.compare",
@@ -16,10 +23,16 @@ _HOMES = {
     "bind": "verbs.predict",
     "catalogue": "verbs.catalogue",
     "InputError": "core.errors",
+    "datasets": "verbs.datasets",
+    "init": "verbs.init",
+    "read": "verbs.read",
+    "standard_table": "verbs.read",
     "check_laws": "verbs.check_laws",
     "Results": "report.results",
     "Network": "networks.network",
     "make_network": "networks.making",
+    "network_model": "models.network",
+    "fitted_network": "models.network_parameters",
     "read_network": "networks.formats",
     "write_network": "networks.formats",
 }

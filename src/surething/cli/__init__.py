@@ -17,6 +17,9 @@ COMMANDS = (
     "fit",
     "compare",
     "predict",
+    "init",
+    "read",
+    "datasets",
     "models",
     "report",
 )

@@ -34,3 +34,21 @@ def _trial_counts(counts: Counts) -> list[Record]:
 def _plain(value: float) -> float:
     rounded = round(float(value), 6)
     return int(rounded) if rounded.is_integer() else rounded
+
+
+def response_counts(study: Study) -> list[Record]:
+    """How often each response was given in each group, over all participants."""
+    records = []
+    for counts in study.groups:
+        totals = counts.values.sum(axis=0)
+        for cell, total, share in zip(counts.design.cells, totals, counts.design.proportions(totals), strict=True):
+            records.append(
+                {
+                    "group": dict(counts.group),
+                    "condition": str(cell.condition),
+                    "answers": dict(zip(cell.condition.asked, cell.answers, strict=True)),
+                    "count": _plain(total) if counts.sized else None,
+                    "proportion": float(share),
+                }
+            )
+    return records

@@ -10,7 +10,7 @@ _FOLDER = Path(__file__).with_name("studies")
 
 def bundled_studies() -> dict[str, Path]:
     """The study file of each bundled study, by name."""
-    return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
+    return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"), key=lambda path: path.stem)}
 
 
 def bundled_file(path: Path) -> Path | None:

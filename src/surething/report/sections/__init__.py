@@ -20,6 +20,7 @@ SECTIONS: tuple[str, ...] = (
     "verdict",
     "observed",
     # The data and the laws
+    "account",
     "laws",
     # The models
     "profiles",
@@ -33,6 +34,7 @@ SECTIONS: tuple[str, ...] = (
     # Other commands
     "predictions",
     "catalogue",
+    "datasets",
     # The record
     "left_out",
     "methods",
