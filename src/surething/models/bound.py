@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from surething.core.errors import InputError, listing
 from surething.core.types import Floats
-from surething.data.design import Design
+from surething.data.design import Condition, Design
 from surething.data.roles import Roles
+from surething.models.checker import check
 from surething.models.constraints import Constraints, Tie, settle
 from surething.models.contract import Definition, Model
 from surething.models.parameters import Parameter
@@ -101,6 +102,20 @@ class BoundModel:
         flat = self.on_values(batch.reshape(len(batch), -1 if len(batch) else 1))
         return flat.T.reshape(*batch.shape[1:], len(flat))
 
+    def cells(self, values: Mapping[str, Number], condition: Condition) -> list[Number]:
+        """One condition's probabilities, in the order of its cells, at one value for every parameter."""
+        given = self.definition.answers(values, condition)
+        folded = {tuple(map(str.casefold, answers)): chance for answers, chance in given.items()}
+        result = []
+        for answers in self.design.answers(condition):
+            if (key := tuple(map(str.casefold, answers))) not in folded:
+                raise InputError(
+                    f"it gives no probability for {', '.join(answers)!r} in the condition {str(condition)!r}, "
+                    f"only for {listing(map(', '.join, given))}. Use the data's labels"
+                )
+            result.append(folded[key])
+        return result
+
     def _each(self, mapping: Callable[[Parameter, Any], Any], rows: Floats) -> Floats:
         mapped = [mapping(parameter, row) for parameter, row in zip(self.parameters.values(), rows, strict=True)]
         return np.array(mapped, dtype=np.float64).reshape(rows.shape)
@@ -108,18 +123,7 @@ class BoundModel:
     def _trace(self, mapping: Callable[[Parameter, Number], Number]) -> Program:
         def cells(inputs: Sequence[Number]) -> list[Number]:
             values = self.complete([mapping(p, x) for p, x in zip(self.parameters.values(), inputs, strict=True)])
-            result = []
-            for condition in self.design.conditions:
-                given = self.definition.answers(values, condition)
-                folded = {tuple(map(str.casefold, answers)): chance for answers, chance in given.items()}
-                for answers in self.design.answers(condition):
-                    if (key := tuple(map(str.casefold, answers))) not in folded:
-                        raise InputError(
-                            f"it gives no probability for {', '.join(answers)!r} in the condition {str(condition)!r}, "
-                            f"only for {listing(map(', '.join, given))}. Use the data's labels"
-                        )
-                    result.append(folded[key])
-            return result
+            return [chance for condition in self.design.conditions for chance in self.cells(values, condition)]
 
         with blamed_on(self.model):
             return trace(cells, len(self.parameters))
@@ -131,7 +135,10 @@ def bind(model: Model, design: Design, roles: Roles | None, constraints: Constra
     definition = define(model, design, roles)
     with blamed_on(model):
         sorted_out = constraints.apply(definition.parameters, only_told(design, roles))
-    return BoundModel(model, design, roles, constraints, definition, *sorted_out)
+        bound = BoundModel(model, design, roles, constraints, definition, *sorted_out)
+        if model.checked:
+            check(bound)
+    return bound
 
 
 def define(model: Model, design: Design, roles: Roles | None) -> Definition:
@@ -153,5 +160,5 @@ def blamed_on(model: Model) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        text = str(error)
+        text = str(error).removeprefix(f"The model {model.name}: ")
         raise InputError(f"The model {model.name}: {text}{'' if text.endswith(('.', '?')) else '.'}") from None

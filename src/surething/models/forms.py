@@ -82,7 +82,9 @@ def free_prior(model: Model) -> Model:
     )
 
 
-def _classical(model: Model, name: str, define: Callable[[Design, Roles | None], Definition], description: str) -> Model:
+def _classical(
+    model: Model, name: str, define: Callable[[Design, Roles | None], Definition], description: str
+) -> Model:
     return replace(model, name=name, define=define, description=description, quantum=False, twin=None, hidden=None)
 
 

@@ -22,7 +22,7 @@ class Parameter:
     The prior is flat on the parameter's scale, unless `normal` (mean and sd, cut to the range) or `beta` (two shapes,
     stretched over the range) says otherwise. `name` may mention the user's states as {G}, {B}, {A} and {W}, and
     `complement` names one minus the parameter. With `fixed` it is a setting, fitted only on request. `when_told` is
-    its value when the belief is only ever told.
+    its value when the belief is only ever told. With `per` it has a value for each level of that column.
     """
 
     low: float
@@ -34,8 +34,11 @@ class Parameter:
     complement: str = ""
     fixed: float | None = None
     when_told: float | None = None
+    per: str = ""
 
     def __post_init__(self) -> None:
+        if self.scale not in ("linear", "log", "probability"):
+            raise InputError(f"the scale {self.scale!r} is not known. Choose 'linear', 'log' or 'probability'")
         if not -np.inf < self.low < self.high < np.inf:
             raise InputError(f"the range {self.low:g} to {self.high:g} is empty or endless. Give a low and a high end")
         if self.scale == "log" and self.low <= 0:
@@ -56,6 +59,10 @@ class Parameter:
         if self.beta:
             return f"beta({self.beta[0]:g}, {self.beta[1]:g})"
         return f"{'loguniform' if self.scale == 'log' else 'uniform'}({ends})"
+
+    def named(self, name: str) -> "Parameter":
+        """This parameter under a name."""
+        return replace(self, name=name)
 
     def with_prior(self, text: str) -> "Parameter":
         """This parameter with another prior, such as `uniform(-2, 2)`. A prior that names a range also sets it."""

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from surething.processes.process import Matrix, Process, State, linear, times
-from surething.processes.stochastic import Stochastic
+from surething.processes.exponential import Exponential
+from surething.processes.ladder import Ladder
+from surething.processes.markov_ladder import MARKOV
+from surething.processes.process import Entries, Matrix, Process, State, bands, entries, linear, times
 from surething.processes.symbols import Number, call
 
 
@@ -16,13 +16,14 @@ class Markov(Process):
     rates: Matrix = None
 
     def evolve(self, state: State, duration: Number) -> State:
-        if self.rates is None:
-            return state
-        entries = [rate * duration for rate in np.ravel(np.asarray(self.rates, dtype=object))]
-        return linear(lambda vector: call(Stochastic(len(state)), entries, vector, len(vector)), state)
+        return flow(entries(self.rates), state, duration)
 
     def weight(self, state: State) -> Number:
         return sum(state)
+
+    def ladder(self) -> Ladder | None:
+        found = None if self.rates is None else bands(self.rates, len(self.start))
+        return found and Ladder(MARKOV, (list(self.start), found[0], found[2]))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -33,3 +34,11 @@ class Chain(Markov):
 
     def evolve(self, state: State, duration: Number) -> State:
         return times(self.transition, state)
+
+
+def flow(generator: Entries, state: State, duration: Number) -> State:
+    """exp(generator·duration) times a real vector."""
+    if not generator:
+        return state
+    kernel, shared = Exponential(len(state), tuple(generator)), [rate * duration for rate in generator.values()]
+    return linear(lambda vector: call(kernel, shared, vector, len(vector)), state)

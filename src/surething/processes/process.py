@@ -8,11 +8,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from surething.processes.ladder import Ladder
 from surething.processes.symbols import Number, Symbol, is_zero, term
 
 State: TypeAlias = list[Number]
 Matrix: TypeAlias = Any
 """Nested lists or a NumPy array, of numbers or their stand-ins."""
+Entries: TypeAlias = dict[tuple[int, int], Number]
 Outcome: TypeAlias = Any
 """The positions of the basis states that give an answer; or, in a quantum process, a projector matrix."""
 
@@ -50,6 +52,30 @@ class Process(ABC):
     def weight(self, state: State) -> Number:
         """The probability that a state carries."""
 
+    def ladder(self) -> Ladder | None:
+        """The process in the form that the large-state kernels take, if it moves only between neighbouring levels."""
+        return None
+
+
+def entries(matrix: Matrix) -> Entries:
+    """The entries of a matrix that are not 0, by position. None has none."""
+    rows = [] if matrix is None else np.asarray(matrix, dtype=object).tolist()
+    return {(i, j): value for i, row in enumerate(rows) for j, value in enumerate(row) if not is_zero(value)}
+
+
+def bands(matrix: Matrix, size: int) -> tuple[State, State, State] | None:
+    """The entries below, on and above the diagonal, each padded to the size, if they are real and the only ones."""
+    found = entries(matrix)
+    if any(abs(i - j) > 1 or not is_zero(value.imag) for (i, j), value in found.items()):
+        return None
+    below, on, above = ([found.get((i + a, i + b), 0.0).real for i in range(size)] for a, b in ((1, 0), (0, 0), (0, 1)))
+    return below, on, above
+
+
+def real(state: State) -> State | None:
+    """The state as real numbers, unless it has an imaginary part."""
+    return [value.real for value in state] if all(is_zero(value.imag) for value in state) else None
+
 
 def times(matrix: Matrix, state: State) -> State:
     """A matrix times a vector."""
@@ -86,8 +112,5 @@ def linear(function: Callable[[State], State], state: State) -> State:
 
 def direction(state: State) -> State:
     """The state without a factor common to all its entries, so that it can be normalised even where that is 0."""
-    if all(is_zero(value.imag) for value in state):
-        parts = factors([value.real for value in state])
-        if len(parts) == 1 and isinstance(parts[0][0], Symbol):
-            return list(parts[0][1])
-    return state
+    parts = factors(real(state) or [])
+    return list(parts[0][1]) if len(parts) == 1 and isinstance(parts[0][0], Symbol) else state

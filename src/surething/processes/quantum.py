@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from surething.processes.process import Matrix, Process, State, linear
+from surething.processes.ladder import Ladder
+from surething.processes.process import Matrix, Process, State, bands, entries, linear, real
+from surething.processes.quantum_ladder import QUANTUM
 from surething.processes.symbols import Number, call, is_zero, join, squared
 from surething.processes.unitary import Unitary
 
@@ -16,27 +16,32 @@ class Quantum(Process):
     hamiltonian: Matrix = None
 
     def evolve(self, state: State, duration: Number) -> State:
-        if self.hamiltonian is None:
+        size, cells = len(state), entries(self.hamiltonian)
+        if not cells:
             return state
-        size = len(state)
-        cells = [(at, value) for at, value in np.ndenumerate(np.asarray(self.hamiltonian, dtype=object))]
-        entries = {at: value.real for at, value in cells if not is_zero(value.real)}
-        imaginary = {at: value.imag for at, value in cells if not is_zero(value.imag)}
+        matrix = {at: value.real for at, value in cells.items() if not is_zero(value.real)}
+        imaginary = {at: value.imag for at, value in cells.items() if not is_zero(value.imag)}
         if imaginary:  # A + iB acts on (x, 0) as the real symmetric [[A, −B], [B, A]] does, read as x + iy.
-            entries |= {(i + size, j + size): value for (i, j), value in entries.items()}
-            entries |= {(i + size, j): value for (i, j), value in imaginary.items()}
-            entries |= {(i, j + size): -value for (i, j), value in imaginary.items()}
+            matrix |= {(i + size, j + size): value for (i, j), value in matrix.items()}
+            matrix |= {(i + size, j): value for (i, j), value in imaginary.items()}
+            matrix |= {(i, j + size): -value for (i, j), value in imaginary.items()}
         width = 2 * size if imaginary else size
-        kernel = Unitary(width, tuple((i, j) for i, j in entries))
-        shared = [value * duration for value in entries.values()]
+        kernel = Unitary(width, tuple(matrix))
+        shared = [value * duration for value in matrix.values()]
 
         def turn(vector: State) -> State:
             parts = call(kernel, shared, vector + [0.0] * (width - size), 2 * width)
             turned = [join(parts[i], parts[width + i]) for i in range(width)]
             return [turned[i] + 1j * turned[size + i] for i in range(size)] if imaginary else turned
 
-        real, imag = linear(turn, [value.real for value in state]), linear(turn, [value.imag for value in state])
-        return [x + 1j * y for x, y in zip(real, imag, strict=True)]
+        xs, ys = linear(turn, [value.real for value in state]), linear(turn, [value.imag for value in state])
+        return [x + 1j * y for x, y in zip(xs, ys, strict=True)]
 
     def weight(self, state: State) -> Number:
         return sum(squared(value) for value in state)
+
+    def ladder(self) -> Ladder | None:
+        start, found = real(list(self.start)), bands(self.hamiltonian, len(self.start))
+        if self.hamiltonian is None or not start or not found:
+            return None
+        return Ladder(QUANTUM, (start, found[1], found[2]))

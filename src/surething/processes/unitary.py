@@ -8,11 +8,9 @@ from numpy.typing import NDArray
 
 from surething.core.compiled import compiled
 from surething.core.types import Floats
+from surething.processes.series import LONGEST, faber_weights
 
 _LANES = 64
-_TOLERANCE = 1e-14
-_LARGEST_NORM = 1e6
-"""The series needs a term for each unit of the norm of H. Past this the result is NaN."""
 
 
 @dataclass(frozen=True)
@@ -53,24 +51,6 @@ class Unitary:
 
 
 @compiled
-def _coefficients(x: float) -> Floats:
-    """c with exp(−ixy) = Σ c[k]·T_k(y), times i for odd k. The Bessel values come from Miller's recurrence."""
-    top = int(x + 12 * x ** (1 / 3)) + 16
-    bessel = np.zeros(top + 2)
-    bessel[top] = 1e-250
-    total = 0.0
-    for k in range(top, 0, -1):
-        bessel[k - 1] = 2 * k / x * bessel[k] - bessel[k + 1]
-        total += 2 * bessel[k] if k % 2 == 0 else 0.0
-    total += bessel[0]
-    for k in range(top + 1):
-        bessel[k] *= (2.0 if k else 1.0) * (1.0 if k % 4 == 0 or k % 4 == 3 else -1.0) / total
-    while top > 1 and abs(bessel[top]) < _TOLERANCE:
-        top -= 1
-    return bessel[: top + 1]
-
-
-@compiled
 def _evolve(passes: NDArray[np.uint32], entries: Floats, vectors: Floats, result: Floats) -> None:
     calls, size, batch = vectors.shape
     h = np.zeros((len(entries) + 1, _LANES))
@@ -91,13 +71,15 @@ def _evolve(passes: NDArray[np.uint32], entries: Floats, vectors: Floats, result
                 norms[j] = row_sum[j] if row_sum[j] > norms[j] else norms[j]
         norm = 1e-3
         for j in range(lanes):
-            norm = norms[j] if norm < norms[j] <= _LARGEST_NORM else norm
+            norm = norms[j] if norm < norms[j] <= LONGEST else norm
         for j in range(lanes):
-            norms[j] = 2 / norm if norms[j] <= _LARGEST_NORM else np.nan
+            norms[j] = 2 / norm if norms[j] <= LONGEST else np.nan
         for e in range(len(entries)):
             for j in range(lanes):
                 h[e, j] *= norms[j]
-        weights = _coefficients(norm)
+        weights = faber_weights(norm / 2, -1.0)
+        for k in range(1, len(weights)):  # From Bessel values to the weights of T_k, times i for odd k.
+            weights[k] *= 2.0 if k % 4 == 0 or k % 4 == 3 else -2.0
         for c in range(calls):
             for i in range(size):
                 for j in range(lanes):
