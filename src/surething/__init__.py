@@ -28,6 +28,7 @@ _HOMES = {
     "read": "verbs.read",
     "standard_table": "verbs.read",
     "check_laws": "verbs.check_laws",
+    "atlas": "verbs.atlas",
     "Results": "report.results",
     "Network": "networks.network",
     "make_network": "networks.making",
