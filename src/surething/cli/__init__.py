@@ -17,11 +17,17 @@ COMMANDS = (
     "fit",
     "compare",
     "predict",
+    "simulate",
+    "recover",
+    "power",
     "init",
     "read",
     "datasets",
     "models",
+    "atlas",
     "report",
+    "rules",
+    "latent",
 )
 
 

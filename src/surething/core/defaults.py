@@ -5,3 +5,9 @@ ALPHA = 0.05
 
 NETWORK_MEMORY = 2.0
 """Gigabytes that one query to a network may use."""
+LATENT_STUDY = "shafir-tversky1992"
+
+DESIGN = "faces-2016"
+POWER = 0.8
+POWER_STUDIES, MOST_STUDIES = 400, 1_000_000
+SPREAD = 0.1

@@ -75,7 +75,7 @@ def quarter_law(p: float, a: float, b: float, sign: int | None) -> Prediction:
     """Yukalov & Sornette: total probability, plus a quarter for an attractive response or minus one for the other."""
     x, _ = _paths(p, a, b)
     if sign is None:
-        return Prediction("quarter_law", reason="it needs a sign: whether uncertainty raises or lowers the response")
+        return Prediction("quarter_law", reason="it needs a sign, 1 if uncertainty favours the response, else -1")
     if sign not in (-1, 1):
         raise InputError(f"The sign of the quarter law is {sign!r}. Give -1 or 1.")
     chance = sum(x) + sign / 4

@@ -32,9 +32,15 @@ SECTIONS: tuple[str, ...] = (
     "sensitivity",
     "reach",
     # Other commands
+    "power",
+    "recovery",
+    "plan",
+    "rules",
+    "latent_argument",
     "predictions",
     "catalogue",
     "datasets",
+    "atlas",
     # The record
     "left_out",
     "methods",
