@@ -172,6 +172,11 @@ class ComplexSymbol(_Arithmetic):
     def __rtruediv__(self, other: Number) -> Number:
         return join(self.real, -self.imag) * (1 / squared(self)) * other
 
+    def __pow__(self, power: int) -> Number:
+        if not isinstance(power, int) or power < 1:
+            raise InputError("a complex value is raised to a power that is not 1, 2, 3 and so on")
+        return self if power == 1 else self * self ** (power - 1)
+
     def __abs__(self) -> Number:
         return squared(self) ** 0.5
 

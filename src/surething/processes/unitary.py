@@ -1,4 +1,4 @@
-"""exp(−iH)·v for a batch of sparse, real, symmetric H, by a Chebyshev series."""
+"""exp(−iH)·v for a batch of sparse, real, symmetric H, by a Chebyshev series unless H is small."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surething.core.compiled import compiled
-from surething.core.types import Floats
+from surething.core.types import Floats, Ints
+from surething.processes.quartic import UPPER, turn
 from surething.processes.series import LONGEST, faber_weights
 
 _LANES = 64
@@ -40,13 +41,18 @@ class Unitary:
                 passes.append((row, *numbers, *columns, i == 0, i + 3 == len(padded)))
         return np.array(passes, dtype=np.uint32)
 
+    @cached_property
+    def _sources(self) -> Ints:
+        return np.array([self.pattern.index(at) if at in self.pattern else -1 for at in UPPER])
+
     def cost(self, calls: int) -> float:
         """Nanoseconds per parameter set, for a typical norm."""
-        return 15.0 * calls * len(self._passes)
+        return 15.0 * calls * len(self._passes) if self.size > 4 else 20.0 + 6 * calls
 
     def __call__(self, entries: Floats, vectors: Floats) -> Floats:
         result = np.empty((len(vectors), 2 * self.size, entries.shape[1]))
-        _evolve(self._passes, entries, vectors, result)
+        if self.size > 4 or not turn(self._sources, entries, vectors, result):
+            _evolve(self._passes, entries, vectors, result)
         return result
 
 
