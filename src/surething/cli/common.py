@@ -31,7 +31,7 @@ def assignments(*names: str, metavar: str = "NAME=VALUE", value: Any = str, help
     return click.option(*names, multiple=True, metavar=metavar, callback=gather, help=help)
 
 
-def _stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+def stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     def apply(function: F) -> F:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -55,7 +55,7 @@ def _out(**settings: Any) -> Callable[[F], F]:
     return click.option("--out", metavar="DIR", type=folder, callback=_free_folder, help=purpose, **settings)
 
 
-layout_options = _stacked(
+layout_options = stacked(
     click.option("--by", multiple=True, metavar="COLUMN", help="Analyse each group of this column separately."),
     click.option("--belief", metavar="COLUMN", help="The belief variable, where both orders occur."),
     assignments("--pair", metavar="BELIEF=ACTION", help="Pair a belief with an action. By default the data decide."),
@@ -63,10 +63,10 @@ layout_options = _stacked(
 )
 """Gives `by`, `belief`, `pair` and `rename`."""
 
-data_options = _stacked(click.argument("data"), layout_options)
+data_options = stacked(click.argument("data"), layout_options)
 """Gives `data`, from the argument DATA, and the layout options."""
 
-model_options = _stacked(
+model_options = stacked(
     assignments("--fix", value=float, help="Hold a parameter at a value."),
     assignments("--tie", metavar="NAME=OTHER", help="Make a parameter equal OTHER, -OTHER or 1-OTHER."),
     assignments("--prior", "priors", metavar="NAME=PRIOR", help="Change a prior, as in 'gamma=uniform(-2, 2)'."),
@@ -74,25 +74,25 @@ model_options = _stacked(
 )
 """Gives `fix`, `tie`, `priors` and `free`."""
 
-models_option = _stacked(
+models_option = stacked(
     click.option("--model", "models", multiple=True, metavar="MODEL", help="A name, FILE.py:NAME or a network file.")
 )
 """Gives `models`."""
 
-pool_option = _stacked(click.option("--pool", is_flag=True, help="Fit the counts summed over participants."))
+pool_option = stacked(click.option("--pool", is_flag=True, help="Fit the counts summed over participants."))
 
-seed_option = _stacked(
+seed_option = stacked(
     click.option(
         "--seed", type=click.IntRange(min=0), metavar="N", default=SEED, help=f"Seed of every simulation ({SEED})."
     )
 )
-json_option = _stacked(click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."))
+json_option = stacked(click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."))
 """Gives `as_json`."""
 
-out_option = _stacked(_out())
+out_option = stacked(_out())
 """Gives `out`, a folder or None."""
 
-default_out_option = _stacked(_out(default="surething-results", show_default=True))
+default_out_option = stacked(_out(default="surething-results", show_default=True))
 """Gives `out`, for a command that always writes its report."""
 
 

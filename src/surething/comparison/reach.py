@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from surething.core.types import Floats, Record, Tables
+from surething.core.types import Floats, Ints, Record, Tables
 from surething.data.counts import Counts
 from surething.data.design import Design
 from surething.data.roles import Roles
@@ -82,5 +83,11 @@ def _outline(x: Floats, y: Floats) -> list[list[float]]:
     """The corners of a polygon around the points: the lowest of each narrow band of x, then the highest."""
     bands = np.rint(np.clip(x, 0, 1) * _BINS).astype(np.int64)
     members = [np.flatnonzero(bands == band) for band in np.unique(bands)]
-    corners = [rows[y[rows].argmin()] for rows in members] + [rows[y[rows].argmax()] for rows in members[::-1]]
-    return [[round(float(x[corner]), 3), round(float(y[corner]), 3)] for corner in corners]
+    lowest, highest = (_undented(np.array([rows[z[rows].argmax()] for rows in members]), z) for z in (-y, y))
+    return [[round(float(x[corner]), 3), round(float(y[corner]), 3)] for corner in (*lowest, *highest[::-1])]
+
+
+def _undented(corners: Ints, heights: Floats) -> Ints:
+    """Drop a corner with higher ones close by on both sides: there the sample missed the edge."""
+    near = sliding_window_view(np.pad(heights[corners], 3, constant_values=-np.inf), 7)
+    return np.asarray(corners[near[:, 3] >= np.minimum(near[:, :3].max(axis=1), near[:, 4:].max(axis=1))])

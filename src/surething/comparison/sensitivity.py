@@ -15,8 +15,9 @@ from surething.models.constraints import resolve
 from surething.models.forms import hidden, twin
 from surething.models.parameters import Parameter
 
-WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
-"""The widths of the prior that are tried, as multiples of its own."""
+FEW_WIDTHS = (0.25, 1.0, 4.0)
+MANY_WIDTHS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+"""Widths of the prior, as multiples of its own."""
 _INTERFERING = ("gamma", "theta")
 
 
@@ -26,7 +27,7 @@ def prior_sensitivity(
     *,
     seed: int,
     parameter: str | None = None,
-    widths: tuple[float, ...] = WIDTHS,
+    widths: tuple[float, ...] = FEW_WIDTHS,
     tolerance: float = 1.0,
 ) -> list[Record]:
     """The log Bayes factor against the twin and the hidden-state rival, for each width of a parameter's prior.

@@ -1,6 +1,7 @@
 """Running tasks on a Dask cluster. Dask is an optional extra, imported only when a scheduler is named."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -17,6 +18,10 @@ Runner: TypeAlias = Callable[[Iterable[int], Callable[[int, Floats], None]], Non
 """Runs the tasks with these numbers, and reports each number and result as it finishes."""
 
 _CONNECT_SECONDS = 10
+
+
+class ClusterError(InputError, ConnectionError):
+    """The cluster failed during the work, which can be resumed."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,8 @@ class Cluster:
 
         def run(numbers: Iterable[int], finish: Callable[[int, Floats], None]) -> None:
             pending = {self.client.submit(_run, unpacked, number, pure=False): number for number in numbers}
-            for future, result in as_completed(pending, with_results=True, loop=self.client.loop):
-                finish(pending.pop(future), result)
+            for future in as_completed(pending, loop=self.client.loop):
+                finish(pending.pop(future), future.result())
 
         try:
             yield run
@@ -55,7 +60,8 @@ class Cluster:
 def connect(address: str) -> Iterator[Cluster]:
     """Connect to a running scheduler."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError:
         raise InputError("--scheduler needs Dask. Install it with: pip install 'surething[dask]'") from None
     try:
@@ -65,8 +71,13 @@ def connect(address: str) -> Iterator[Cluster]:
             f"--scheduler: no Dask scheduler answers at {address!r} ({error}). "
             "Give the address that `dask scheduler` printed, such as tcp://127.0.0.1:8786."
         ) from None
-    with client:
-        yield Cluster(client)
+    try:
+        with client:
+            yield Cluster(client)
+    except (CancelledError, ConnectionError, CommClosedError, KilledWorker) as error:
+        raise ClusterError(
+            f"--scheduler: the cluster at {address!r} failed ({type(error).__name__}). Restart it and run this again."
+        ) from error
 
 
 def _unpack(payload: bytes, version: str) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
@@ -30,8 +31,11 @@ class Journal:
         """Keep one task's result."""
         buffer = io.BytesIO()
         np.save(buffer, result, allow_pickle=False)
-        with self.lock:
-            self.database.execute("INSERT OR REPLACE INTO tasks VALUES (?, ?, ?)", (study, number, buffer.getvalue()))
+        try:
+            with self.lock:
+                self.database.execute("REPLACE INTO tasks VALUES (?, ?, ?)", (study, number, buffer.getvalue()))
+        except sqlite3.OperationalError as error:
+            logging.getLogger("surething").warning("Progress is not being saved (%s). The work goes on.", error)
 
     def load(self, study: str, span: slice) -> dict[int, Floats]:
         """The results that are kept, among the tasks in this span."""
@@ -46,7 +50,7 @@ def open_journal(path: Path) -> Iterator[Journal]:
     """Open or start a journal. Any other file is refused and left as it is."""
     try:
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)) as database:
-            if not path.stat().st_size:
+            if database.execute("PRAGMA page_count").fetchone() == (0,):
                 database.executescript(
                     f"BEGIN IMMEDIATE; PRAGMA application_id = {_APPLICATION_ID}; "
                     "CREATE TABLE IF NOT EXISTS tasks (study, number, result, PRIMARY KEY (study, number)); COMMIT"
