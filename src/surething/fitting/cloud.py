@@ -16,7 +16,7 @@ _MOST_REGIONS = 256
 _POINTS_PER_REGION = 512
 _CLOUD_NANOSECONDS = 1e9
 _CLOUD_VALUES = 2**23
-_LINES, _STEPS = 6, 96
+_STEPS = 96
 
 
 @lru_cache(maxsize=64)
@@ -62,30 +62,36 @@ def cloud_of(model: BoundModel, density: int = 1) -> Cloud:
 
 
 def _make(model: BoundModel, density: int) -> Cloud:
-    strata = _strata(model, _MOST_REGIONS * density)
+    turns, speeds = _survey(model)
+    strata = np.rint(2 + 1.5 * turns).astype(np.int64)
+    while np.prod(strata, dtype=np.float64) > _MOST_REGIONS * density:
+        strata[np.argmax(np.where(strata > 1, strata / (1 + turns), 0))] -= 1
     affordable = min(_CLOUD_NANOSECONDS / model.on_search.cost, _CLOUD_VALUES / len(model.design.cells))
     size = density * 2 ** int(np.log2(max(min(np.prod(strata) * _POINTS_PER_REGION, affordable), 1024)))
-    points = sobol(len(strata), size, 0)
-    region = np.zeros(size, dtype=np.int64)
-    for row, count in zip(points, strata, strict=True):
-        region = region * count + (row * count).astype(np.int64)
+    even = sobol(len(strata), size, 0)
+    region = np.ravel_multi_index(tuple((even * strata[:, None]).astype(np.int64)[strata > 1]), strata[strata > 1])
     order = np.argsort(region.astype(np.uint16), kind="stable")
-    points = points[:, order]
     edges = np.flatnonzero(np.diff(region[order], prepend=-1, append=-1))
+    points = np.empty(even.shape)
+    for i, parameter in enumerate(model.parameters.values()):
+        # Points crowd where the predictions move quickly. Some lie on the walls, as many optima do.
+        overhang = 0.0 if parameter.scale == "probability" else 0.25 / max(strata[i], 2)
+        travelled = np.cumsum(np.r_[0, speeds[i] + 0.1 * speeds[i].mean() + 1e-12])
+        share = (1 + 2 * overhang) * even[i, order] - overhang
+        points[i] = np.interp(share, travelled / travelled[-1], np.linspace(0, 1, len(travelled)))
     return Cloud(points.T.copy(), logs(model.on_search(points)).astype(np.float32), edges, strata.astype(np.float64))
 
 
-def _strata(model: BoundModel, most: int) -> Ints:
-    """How many slices each parameter's range gets: more for each time that a prediction turns along it."""
+def _survey(model: BoundModel) -> tuple[Floats, Floats]:
+    """Along each parameter: how often a prediction turns, and how fast the predictions move (parameters, steps)."""
     count = len(model.parameters)
-    lines = np.tile(0.1 + 0.8 * sobol(count, _LINES, 0)[:, None, :, None], (1, count, 1, _STEPS))
-    lines[np.arange(count), np.arange(count)] = (np.arange(_STEPS) + 0.5) / _STEPS
-    slopes = np.diff(model.on_search(lines.reshape(count, -1)).reshape(-1, count, _LINES, _STEPS))
-    turns = (slopes[..., 1:] * slopes[..., :-1] < -1e-18).sum(axis=-1).max(axis=0).mean(axis=-1)
-    strata = np.rint(2 + 1.5 * turns).astype(np.int64)
-    while np.prod(strata, dtype=np.float64) > most:
-        strata[np.argmax(np.where(strata > 1, strata / (1 + turns), 0))] -= 1
-    return strata
+    number = 16 if model.on_search.cost * count < 1e5 else 4
+    lines = np.tile(0.05 + 0.9 * sobol(count, number, 0)[:, None, :, None], (1, count, 1, _STEPS + 1))
+    lines[np.arange(count), np.arange(count)] = np.linspace(1e-4, 1 - 1e-4, _STEPS + 1)
+    roots = np.sqrt(np.fmax(model.on_search(lines.reshape(count, -1)), 0))
+    slopes = np.diff(roots.reshape(-1, count, number, _STEPS + 1))
+    turns = (slopes[..., 1:] * slopes[..., :-1] < -1e-14).sum(axis=-1).max(axis=0).mean(axis=-1)
+    return turns, np.linalg.norm(slopes, axis=0).mean(axis=1)
 
 
 @compiled
@@ -111,7 +117,7 @@ def _best_by_region(
                     k = first + np.uint64(j)
                     sums[j] -= n0 * table[c, k] + n1 * table[c1, k] + n2 * table[c2, k] + n3 * table[c3, k]
             # Positive floats sort as their bits do, and a minimum of integers vectorises where an argmin does not.
-            least = np.int64(2**62)
+            least = np.int64(2**63 - 1)
             for j in range(size):
                 least = min(least, (np.int64(bits[j]) << 32) + j)
             scores[row, region], chosen[row, region] = -sums[least & 0xFFFFFFFF], edges[region] + (least & 0xFFFFFFFF)

@@ -40,13 +40,13 @@ def polish(
     jacobians = np.zeros((total, size, counts.shape[1]))
     scalars = np.zeros((total, 4))
     scalars[:, _HEIGHT] = -np.inf
-    scalars[:, _DAMPING] = np.repeat(0.1 * counts.sum(axis=1) + 1e-9, each)
+    scalars[:, _DAMPING] = np.repeat(0.005 * counts.sum(axis=1) + 1e-9, each)
     leaders = np.arange(rows) * each
     active, tried = np.arange(total), starts.reshape(total, size).copy()
     state = (points, gradients, curvature, secant, scalars, leaders)
     for step in range(_MOST_STEPS):
         _absorb(active, tried, model.on_search(_stencil(active, tried)), counts, trials, jacobians, *state)
-        active = active[: _propose(active, tried, scales**2, approach, step / patience, *state)]
+        active = active[: _propose(active, tried, scales**2, approach, step, patience, *state)]
         if not len(active):
             break
     return points.reshape(starts.shape), scalars[:, _HEIGHT].reshape(rows, each)
@@ -140,7 +140,8 @@ def _propose(
     tried: Floats,
     metric: Floats,
     approach: Floats,
-    age: float,
+    age: int,
+    patience: float,
     points: Floats,
     gradients: Floats,
     curvature: Floats,
@@ -207,9 +208,9 @@ def _propose(
             distance += metric[i] * (tried[k, i] - points[leader, i]) ** 2
         scalars[k, _PROMISED] = promised = abs(promised)
         behind = scalars[leader, _HEIGHT] - scalars[k, _HEIGHT]
-        hope = (10 + 40 / (1 + age)) * promised + 0.5 * scalars[k, _LAST_GAIN] * (age < 8)
+        hope = (3 + 4 / (1 + age)) * patience * promised + 0.2 * scalars[k, _LAST_GAIN] * (age < 8)
         if promised > _TOLERANCE and (
-            k == leader or (hope > behind + 1e-4 and distance * (1 + 1 / (age + 1e-9)) > 1e-3)
+            k == leader or (hope > behind + 1e-3 / patience and (age < 1 or distance * patience > 0.02))
         ):
             active[kept] = k
             kept += 1

@@ -13,6 +13,7 @@ from surething.fitting.polish import polish
 from surething.models.bound import BoundModel
 
 _STARTS = 24
+"""For about 50 trials. A sharper likelihood falls between the points of the cloud, and gets up to 2.5 times as many."""
 _SPARE_NANOSECONDS = 1e7
 """A job that would be over sooner than this spends the time on more starts."""
 _BLOCK_VALUES = 2**19
@@ -67,8 +68,9 @@ def _search(model: BoundModel, counts: Floats) -> Floats:
         return _shares(model, counts)
     cloud = cloud_of(model)
     spare = _SPARE_NANOSECONDS / (len(counts) * 6 * (size + 1) * (model.on_search.cost + 100))
-    starts = min(int(max(spare, min(_STARTS, 2 + cloud.regions / 3))), cloud.regions)
-    patience = 1.0 if starts <= _STARTS else 4.0
+    sharpness = np.clip(1 + 0.75 * np.log10(max(counts.sum(axis=1).max(), 1) / 50), 1, 2.5)
+    needed = min(_STARTS, 2 + cloud.regions / 4) * sharpness
+    starts, patience = min(int(max(spare, needed)), cloud.regions), 4.0 if spare > needed else 1.0
     rows = min(_BLOCK_VALUES // (starts * size * counts.shape[1]), max(len(counts) // 4, 1 if spare < 1 else 64))
 
     with task(f"Fitting {model.name}", len(counts)) as advance:
