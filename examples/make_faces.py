@@ -1,4 +1,4 @@
-"""Writes faces.csv: 30 simulated people in the design of Wang & Busemeyer (2016), with interference for narrow faces."""
+"""Writes faces.csv: 30 simulated people in Wang & Busemeyer's (2016) design, with interference for narrow faces."""
 
 from pathlib import Path
 

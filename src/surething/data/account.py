@@ -18,14 +18,14 @@ def _trial_counts(counts: Counts) -> list[Record]:
     for condition, trials in zip(counts.design.conditions, counts.trials.T, strict=True):
         each = trials[trials > 0]
         known = counts.sized and counts.participants is not None and len(each) > 0
-        spread = {"fewest": np.min, "median": np.median, "most": np.max}
+        spread = map(_plain, np.percentile(each, [0, 50, 100])) if known else [None] * 3
         records.append(
             {
                 "group": dict(counts.group),
                 "condition": str(condition),
                 "trials": _plain(each.sum()) if counts.sized else None,
                 "participants": len(each) if counts.participants else None,
-                **{name: _plain(measure(each)) if known else None for name, measure in spread.items()},
+                **dict(zip(("fewest", "median", "most"), spread, strict=True)),
             }
         )
     return records

@@ -39,7 +39,8 @@ def from_proportions(
     """Counts from each row's cell, proportion and n. Each condition of each participant lies between two edges."""
     starts, widths = edges[:-1], np.diff(edges)
     block = np.searchsorted(edges, cells, side="right") - 1
-    values, given = np.bincount(cells, shares, edges[-1]), np.bincount(cells, minlength=edges[-1])
+    values: Floats = np.bincount(cells, shares, edges[-1]).astype(np.float64)
+    given = np.bincount(cells, minlength=edges[-1])
     if (twice := given[cells] > 1).any():
         raise table.error(twice, "a response has several proportions. If these are different groups, give --by COLUMN.")
     totals, slack = np.add.reduceat(values, starts), _ROUNDING * widths
@@ -55,7 +56,7 @@ def from_proportions(
             f"the proportions of this condition add up to {totals[first]:.4g}, not 1. Give each combination of answers "
             "its joint proportion. Each told state is a condition of its own.",
         )
-    scale = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
+    scale: Floats = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
     if sizes is None:
         notes.append("The table gives no sample sizes, so there are estimates but no p-values or evidence.")
         return values * np.repeat(scale, widths)
@@ -66,7 +67,7 @@ def from_proportions(
     if (differs := sizes < n[block]).any():
         problem = "n differs within this condition. Give the number of trials of the whole condition."
         raise table.error(block == block[differs.argmax()], problem)
-    counts = values * np.repeat(scale * np.nan_to_num(n), widths)
+    counts: Floats = values * np.repeat(scale * np.nan_to_num(n), widths)
     if np.abs(counts - np.rint(counts)).max() < 1e-6:
         return np.rint(counts)
     notes.append("Counts are reconstructed from rounded proportions and n, so they need not be whole.")

@@ -70,10 +70,14 @@ class Column:
         """The rows whose label passes a test."""
         return np.array([test(label) for label in self.labels], dtype=bool)[self.codes]
 
-    def uses(self, rows: Bools | None = None) -> dict[str, int]:
-        """In how many of these rows each label stands, leaving out the blank and labels that stand in none."""
-        times = np.bincount(self.codes if rows is None else self.codes[rows], minlength=len(self.labels)).tolist()
-        return {label: count for label, count in zip(self.labels, times, strict=True) if label and count}
+    def totals(self, weights: NDArray[Any] | None = None) -> dict[str, float]:
+        """Each label's number of rows, or their summed weights, leaving out labels where that is 0."""
+        sums = np.bincount(self.codes, weights, len(self.labels)).tolist()
+        return {label: total for label, total in zip(self.labels, sums, strict=True) if total}
+
+    def uses(self, weights: NDArray[Any] | None = None) -> dict[str, int]:
+        """In how many rows each label but the blank stands. A mask as `weights` counts only some rows."""
+        return {label: int(total) for label, total in self.totals(weights).items() if label}
 
     def filled_from(self, other: "Column") -> tuple["Column", Bools]:
         """This column with its blanks filled from another, and the rows in which the two disagree."""
@@ -140,9 +144,9 @@ class Table:
         return found
 
     def named(self, name: str) -> list[str]:
-        """The columns that a name stands for: itself, or else those that have it in any letter case or as repeats."""
+        """The columns that a name stands for: itself and its repeats, or else those that have it in any case."""
         names = self._by_name.get(fold(name), [])
-        return [name] if name in names else names
+        return [name] if name in names and f"{name} (2)" not in names else names
 
     def find(self, name: str) -> Column | None:
         """The column of this name. Columns that share the name must agree."""

@@ -36,7 +36,7 @@ def spell_out(table: Table, recipe: Recipe) -> Table:
 def checked_steps(table: Table, rows: Bools) -> dict[str, Steps]:
     """The steps of each condition in these rows."""
     column = table.require("condition")
-    steps = {label: parse_steps(label) for label in column.uses(rows)}
+    steps = {label: parse_steps(label) for label in (column if rows.all() else column.take(rows)).uses()}
     for label, parsed in steps.items():
         if problem := _problem(label, parsed, table):
             raise table.error(rows & column.where(label.__eq__), problem)
@@ -50,7 +50,7 @@ def _problem(label: str, steps: Steps, table: Table) -> str:
             hint = "".join(f" Did you mean {others[near]!r}?" for near in get_close_matches(fold(name), others, n=1))
             return (
                 f"the condition {label!r} is unknown, since there is no column of answers {name!r}.{hint} {_FORM} The "
-                f"columns are {listing(table.names)}. Labels of your own need a study file, which `surething init` drafts."
+                f"columns are {listing(table.names)}. For labels of your own, `surething init` drafts a study file."
             )
     if len(set(steps.keys)) < len(steps.keys):
         return f"the condition {label!r} names a variable twice. Give each answer a column of its own."

@@ -32,15 +32,16 @@ def draft(data: Path, folder: Path) -> str:
         raise InputError(f"{table.source}: there is a header but no rows. Save or export the data again.")
     fields, program = fields_of(table), maker(table)
     person, condition, count = (playing(part, fields) for part in ("participant", "condition", "count"))
+    screens = program == "jsPsych"
+    condition = None if screens and condition is playing("screen", fields) else condition
     path, by_file = _data_path(data, folder, table, person)
     choices = [field for field in fields if field.choice_like and field not in (person, condition, count)]
     one_each = table.files is None and (person is None or len(person.values) == len(table))
     tallies = [field for field in fields if field.count_like and field is not person]
-    screens = program == "jsPsych"
     counts = (
         one_each
         and not (program or condition or count)
-        and 3 * sum(len(f.values) > 3 for f in tallies) > 2 * len(fields)
+        and 3 * sum(len(f.values) > 2 for f in tallies) > 2 * len(fields)
     )
     questions = not (condition or counts or screens or program == "oTree") and one_each and bool(person or program)
 
@@ -110,6 +111,7 @@ def _counts(tallies: Sequence[Field]) -> Iterator[str]:
         *_STEPS[1:],
         '# Say what each column counts: "category=good then action=attack, face=wide".',
     )
+    yield "# If the columns hold answers, not counts, this table should be [questions]."
     yield '# A response without a column is a difference: "17 - COLUMN" = "action=attack". Delete other columns.'
     for field in tallies[: 5 * _MOST]:
         yield _line(_quoted(field.pattern), UNSETTLED, f"from {field.values[0]} to {field.values[-1]}")
@@ -117,6 +119,7 @@ def _counts(tallies: Sequence[Field]) -> Iterator[str]:
 
 def _questions(choices: Sequence[Field]) -> Iterator[str]:
     yield from ("", "[questions]", *_STEPS)
+    yield "# If the columns hold counts, not answers, this table should be [counts]."
     yield '# Join the columns of one trial: "Q1 then Q2" = "category then action". Delete other columns.'
     for field in choices[: 5 * _MOST]:
         answers = np.count_nonzero(field.cells.codes)
@@ -137,6 +140,7 @@ def _conditions(table: Table, condition: Field | None, choices: Sequence[Field],
     # A bare column name is itself a condition, but beside labels of the user's own it may be just another label.
     if labels and all(set(parse_steps(label).keys) <= known for label in labels):
         yield from ("", f"# The conditions are already written as steps: {_some(sorted(labels))}")
+        yield "# Check them: a variable counts as asked unless it follows `told`."
         return
     yield from ("", "[conditions]", *_STEPS)
     for label in sorted(labels)[: 5 * _MOST]:

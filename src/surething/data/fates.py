@@ -1,9 +1,11 @@
 """What became of each row. Fates are a column whose labels hold a status and a reason; the blank means used."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from surething.core.errors import listing
-from surething.core.types import Bools, Floats, Record
+from surething.core.types import Bools, Record
 from surething.data.columns import Column, Table
 from surething.data.labels import fold
 from surething.data.recipe import Recipe
@@ -48,16 +50,13 @@ def best_of(fates: Column, rows: int) -> Column:
     return Column(places.reshape(-1, rows).min(axis=0), tuple(order))
 
 
-def account(row_fates: Column, trial_fates: Column, trials: Floats | None) -> tuple[Record, ...]:
-    """A record for each fate, with the file's rows and the trials that met it. `trials` is None where unknown."""
-    rows = dict(zip(row_fates.labels, np.bincount(row_fates.codes).tolist(), strict=False))
-    sums = dict(zip(trial_fates.labels, np.bincount(trial_fates.codes, trials).tolist(), strict=False))
+def account(rows: Mapping[str, float], trials: Mapping[str, float] | None) -> tuple[Record, ...]:
+    """A record for each fate, from the file's rows and the trials that met it. `trials` is None where unknown."""
     records = []
-    for label in sorted({*rows, *sums}, key=_rank):
+    for label in sorted({*rows, *(trials or ())}, key=_rank):
         status, _, reason = (label or "used answered in full").partition(" ")
-        if rows.get(label) or sums.get(label):
-            count = None if trials is None else round(sums.get(label, 0))
-            records.append({"status": status, "reason": reason, "rows": rows.get(label, 0), "trials": count})
+        count = None if trials is None else round(trials.get(label, 0))
+        records.append({"status": status, "reason": reason, "rows": round(rows.get(label, 0)), "trials": count})
     return tuple(records)
 
 

@@ -30,8 +30,7 @@ class Kinds:
 
     def uses(self, column: Column, kinds: Bools) -> dict[str, int]:
         """In how many rows of these kinds each label stands, leaving out the blank."""
-        rows = np.bincount(column.codes[kinds], self.rows[kinds], len(column.labels)).tolist()
-        return {label: int(count) for label, count in zip(column.labels, rows, strict=True) if label and count}
+        return column.uses(self.rows * kinds)
 
     def error(self, kinds: Bools, problem: str) -> InputError:
         """The error that names the rows of these kinds."""

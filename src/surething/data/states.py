@@ -40,8 +40,8 @@ def settle_states(
     if len(states) < 2:
         raise kinds.error(
             present,
-            f"{name} is always {listing(states) or 'blank'}, and a variable needs two states. Check the column, or list "
-            "its states under [states] in a study file.",
+            f"{name} is always {listing(states) or 'blank'}, and a variable needs two states. Check the column, or "
+            "list its states under [states] in a study file.",
         )
     if len(states) > 2 and not declared and any(state_order(state)[0] for state in states):
         notes.append(

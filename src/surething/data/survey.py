@@ -12,7 +12,7 @@ USUAL_NAMES = {
         *("participant", "participant.code", "participant_id", "subject", "subject_id", "subject_nr", "subj", "sub"),
         *("responseid", "prolific_pid", "workerid", "run_id", "pid", "id"),
     ),
-    "condition": ("condition", "cond", "trial_condition", "block_type", "treatment", "order", "trialtype"),
+    "condition": ("condition", "cond", "trial_condition", "block_type", "treatment", "order", "trialtype", "task"),
     "count": ("count", "counts", "freq", "frequency"),
     "screen": ("task", "screen", "question", "part", "phase", "trial_type"),
     "answer": ("response", "key_press", "button_pressed", "answer"),

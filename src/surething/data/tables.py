@@ -65,7 +65,7 @@ def read(data: object, request: Request, folder: Path = Path()) -> Table:
         from surething.data.readers.arrow import read_arrow
 
         return read_arrow(data, request)
-    names = list(data) if isinstance(data, list | tuple) else [data]
+    names: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
     if not names or not all(isinstance(name, str | os.PathLike) for name in names):
         raise InputError(f"The data are of type {type(data).__name__}. Give a path, or a pandas or Polars frame.")
     files: dict[Path, dict[str, str]] = {}

@@ -20,9 +20,10 @@ from surething.data.trials import Trials
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """All groups' counts end to end in one array, of which `cells` gives the place of each used row."""
+    """All groups' counts end to end in one array, of which `cells` gives the place of each of the used `rows`."""
 
     groups: list[tuple[dict[str, str], Design, tuple[str, ...] | None]]
+    rows: Bools
     cells: Ints
 
     @property
@@ -42,16 +43,16 @@ class Sheet:
         for group, design, people in self.groups:
             own, values = np.split(values, [int(design.sizes.sum()) * len(people or [""])])
             own = own.reshape(len(people or [""]), -1)
-            present, ran = own.any(axis=1), design.totals(own.sum(axis=0)) > 0
-            people = people and tuple(name for name, here in zip(people, present.tolist(), strict=True) if here)
+            present, ran = own.sum(axis=1) > 0, design.totals(own.sum(axis=0)) > 0
+            people = people and tuple(name for name, here in zip(people, list(present), strict=True) if here)
             counts = Counts(design, own[present], people, group, sized)
             if ran.any():
                 groups.append(counts if ran.all() else counts.select(np.array(design.conditions)[ran]))
         return tuple(groups)
 
 
-def lay_out(trials: Trials, rows: Bools, recipe: Recipe, notes: list[str]) -> Sheet:
-    """Find the cell of each of these rows, which are all of kinds in use."""
+def lay_out(trials: Trials, recipe: Recipe, notes: list[str]) -> Sheet:
+    """Find the cell of each row in use."""
     table, used = trials.kinds.table, np.flatnonzero(trials.fates.codes == 0)
     keys, group_of_kind = _groups(trials, used)
     conditions = _conditions(trials, used)
@@ -72,6 +73,7 @@ def lay_out(trials: Trials, rows: Bools, recipe: Recipe, notes: list[str]) -> Sh
             cell = cell * len(states[name]) + places[name][trials.variables[name][kind]]
         cell_of_kind[kind] = designs[group_of_kind[kind]].slices[condition].start + cell
 
+    rows = (trials.fates.codes == 0)[trials.kinds.of_row]
     kind_of_row = trials.kinds.of_row if rows.all() else trials.kinds.of_row[rows]
     people = _participants(table, rows, recipe, notes)
     codes = [group_of_kind[kind_of_row], *([people.codes] if people else [])]
@@ -83,9 +85,10 @@ def lay_out(trials: Trials, rows: Bools, recipe: Recipe, notes: list[str]) -> Sh
     cells += cell_of_kind[kind_of_row]
     bounds = np.searchsorted(group_of_member, np.arange(1, len(keys)))
     names = [
-        people and tuple(map(people.labels.__getitem__, people.codes[m].tolist())) for m in np.split(members, bounds)
+        tuple(map(people.labels.__getitem__, people.codes[m].tolist())) if people else None
+        for m in np.split(members, bounds)
     ]
-    return Sheet([entry for entry in zip(keys, designs, names, strict=True) if entry[2] != ()], cells)
+    return Sheet(list(zip(keys, designs, names, strict=True)), rows, cells)
 
 
 def _groups(trials: Trials, used: Ints) -> tuple[list[dict[str, str]], Codes]:

@@ -124,8 +124,8 @@ def _check_unasked(
     if (clash := unasked & column.where(set(answers).__contains__)).any() and not recipe.ignore_unasked:
         raise kinds.error(
             clash,
-            f"{name} is {column[clash.argmax()]!r}, but the condition neither asks nor tells it. Correct the condition, "
-            "leave the cell blank, or set `ignore_unasked = true` in a study file.",
+            f"{name} is {column[clash.argmax()]!r}, but the condition neither asks nor tells it. Correct the "
+            "condition, leave the cell blank, or set `ignore_unasked = true` in a study file.",
         )
     if uses := kinds.uses(column, unasked):
         rows = sum(uses.values())
@@ -133,8 +133,6 @@ def _check_unasked(
 
 
 def _nothing_left(kinds: Kinds, fates: Column) -> InputError:
-    rows = fates.take(kinds.of_row)
-    reasons = "; ".join(
-        f"{record['rows']:,} {record['status']}: {record['reason']}" for record in account(rows, rows, None)
-    )
+    records = account(fates.totals(kinds.rows), None)
+    reasons = "; ".join(f"{record['rows']:,} {record['status']}: {record['reason']}" for record in records)
     return InputError(f"{kinds.table.source}: no trial is left ({reasons}). Check the columns and what is excluded.")

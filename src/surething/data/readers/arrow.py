@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
 from surething.core.threads import thread_count
-from surething.data.columns import Column, Table
+from surething.data.columns import Codes, Column, Table
 from surething.data.labels import as_text, tidy
 from surething.data.limits import check_limit
 from surething.data.readers.encoding import Text
@@ -90,4 +90,4 @@ def _column(values: Any) -> Column:
     whole = values.unify_dictionaries().combine_chunks()
     labels = [tidy(as_text(value)) for value in whole.dictionary.to_pylist()]
     codes = whole.indices.cast(pa.int32()).fill_null(len(labels)) if whole.null_count else whole.indices
-    return Column.of(np.from_dlpack(codes), [*labels, ""])  # `to_numpy` would import pandas.
+    return Column.of(cast("Codes", np.from_dlpack(codes)), [*labels, ""])  # `to_numpy` would import pandas.

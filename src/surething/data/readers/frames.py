@@ -39,7 +39,7 @@ def read_pandas(
             codes, found = series.factorize()
         except TypeError:  # Lists and dictionaries in cells cannot be hashed.
             codes, found = series.map(as_text).factorize()
-        values = [float(str(value)) for value in found.to_numpy()] if found.dtype == np.float32 else found.tolist()
+        values = [float(str(value)) for value in np.asarray(found)] if found.dtype == np.float32 else found.tolist()
         values = _labelled(values, (labels or {}).get(names[position], {}))
         return Column.of(codes, [*(tidy(as_text(value)) for value in values), ""])
 

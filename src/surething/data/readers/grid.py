@@ -57,7 +57,9 @@ def find_header(head: Sequence[Row], source: str, request: Request) -> Header:
     cells = [tidy(cell) for cell in rows[at]]
     repeats = Counter(filter(None, cells))
     if at and max(repeats.values(), default=0) > 1 and _filled(rows[at - 1]) > 1:
-        above = accumulate(chain(map(tidy, rows[at - 1]), [""] * len(cells)), lambda left, cell: cell or left)
+        above: Iterator[str] = accumulate(
+            chain(map(tidy, rows[at - 1]), [""] * len(cells)), lambda left, cell: cell or left
+        )
         cells = [
             f"{top} / {cell}" if top and repeats[cell] > 1 else cell for top, cell in zip(above, cells, strict=False)
         ]
