@@ -122,7 +122,7 @@ class _Study:
         bundles, size = np.concatenate(kept)[:replicates], int(np.clip(replicates, _FEWEST_SUMS, _MOST_SUMS))
         nulls = [_recombined(bundles[half::2], sums[half::2], size, self.seed) for half in (0, 1)]
         cautious = max(nulls, key=lambda null: float(np.quantile(null, 0.95)))
-        return cautious + _MARGIN_SD * cautious.std() + _MARGIN_GAP * abs(nulls[0].mean() - nulls[1].mean())
+        return cautious + float(_MARGIN_SD * cautious.std() + _MARGIN_GAP * abs(nulls[0].mean() - nulls[1].mean()))
 
     def replicate(self, each: int, number: int) -> Floats:
         """One task: the statistic (each, bundles). Odd replicates come from the population, even ones from the fits."""

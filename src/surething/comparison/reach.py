@@ -43,10 +43,8 @@ def _selectors(design: Design, roles: Roles) -> Floats:
     """Which cells are GA, GW, BA and BW after the belief, and A and W alone: (6, cells)."""
     kinds = [{roles.belief: belief, roles.action: action} for belief in roles.beliefs for action in roles.actions]
     kinds += [{roles.action: action} for action in roles.actions]
-    return (
-        np.array([[list(cell.responses.items()) == list(kind.items()) for cell in design.cells] for kind in kinds])
-        * 1.0
-    )
+    cells = [list(cell.responses.items()) for cell in design.cells]
+    return np.array([[cell == list(kind.items()) for cell in cells] for kind in kinds], dtype=np.float64)
 
 
 def _summary(design: Design, roles: Roles, values: Floats) -> Floats:

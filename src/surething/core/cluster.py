@@ -65,7 +65,7 @@ def connect(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise InputError("--scheduler needs Dask. Install it with: pip install 'surething[dask]'") from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
             f"--scheduler: no Dask scheduler answers at {address!r} ({error}). "

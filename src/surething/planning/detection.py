@@ -36,7 +36,8 @@ class Power(NamedTuple):
 def expected(people: People, plan: Plan, rows: int, rng: np.random.Generator) -> Floats:
     """The probabilities behind some rows of counts: a person's, or in a plan without participants, a crowd's."""
     crowd = 1 if plan.identified else _CROWD
-    return people.probabilities(people.values(rows * crowd, rng)).reshape(rows, crowd, -1).mean(axis=1)
+    each = people.probabilities(people.values(rows * crowd, rng))
+    return np.asarray(each.reshape(rows, crowd, -1).mean(axis=1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,7 +83,7 @@ def plan_like(counts: Counts, participants: int | None = None, trials: Trials | 
 
 def apportion(weights: Floats, total: float) -> Floats:
     """Whole numbers in these proportions that add up to the total."""
-    return np.diff(np.rint(np.cumsum(weights) / weights.sum() * total), prepend=0)
+    return np.asarray(np.diff(np.rint(np.cumsum(weights) / weights.sum() * total), prepend=0))
 
 
 def _changed(design: Design, table: Floats, trials: Trials) -> Floats:

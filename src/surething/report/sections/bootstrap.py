@@ -33,7 +33,7 @@ def section(results: "Results") -> Section | None:
     reading = (
         "For a fit, G² is summed over participants and simulated from the model: a small p means misfit. Against a "
         "twin, it is the twin's G² minus the model's, simulated from the twin: a small p means that the twin does not "
-        "explain the model's advantage, which is no proof that the model fits. Ask for more replicates with --bootstrap."
+        "explain the model's advantage, which is no proof that the model fits. --bootstrap sets the replicates."
     )
     blocks = [*tables, Text(reading, "note"), *plots]
     return Section("Bootstrap tests", blocks, terminal=results.about.get("verb") != "analyze") if tables else None

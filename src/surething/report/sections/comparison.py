@@ -25,6 +25,7 @@ _COLUMNS: tuple[tuple[str, str, Callable[[Record], str]], ...] = (
     ("AIC", "aic", lambda row: number(row["aic"], 1)),
     ("BIC", "bic", lambda row: number(row["bic"], 1)),
     ("NML complexity", "nml_complexity", lambda row: with_error(row.get("nml_complexity"), row.get("nml_error"))),
+    ("Log NML", "log_nml", lambda row: number(row.get("log_nml"), 1)),
 )
 
 

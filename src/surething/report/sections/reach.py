@@ -70,8 +70,8 @@ def _draw(records: Sequence[Record], figure: "Figure") -> None:
     for at, (label, rows) in enumerate(groups.items()):
         p, a, b, u = (rows[0][name] for name in "pabu")
         dots = np.concatenate([corners[row["model"]] + [(a, b), (beside[0] + p * a + (1 - p) * b, u)] for row in rows])
-        look = {"color": style.group_colour(at), "markeredgecolor": "white", "markeredgewidth": 0.5}
-        axes.plot(*dots.T, "o", label=style.short(label, 24) or "data", **look)
+        name = style.short(label, 24) or "data"
+        axes.plot(*dots.T, "o", label=name, color=style.group_colour(at), markeredgecolor="white", markeredgewidth=0.5)
     if len(groups) <= _MOST_NAMED:
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=_MOST_NAMED, borderaxespad=0)
     lowest = min(y for _, y in corners.values())

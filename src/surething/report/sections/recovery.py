@@ -70,8 +70,8 @@ def _draw_matrix(records: Sequence[Record], figure: "Figure") -> None:
         edges = np.arange(len(names) + 1) - 0.5
         axes.pcolormesh(edges, edges, shares, cmap="Blues", vmin=0, vmax=1)
         for (y, x), share in np.ndenumerate(shares):
-            look = {"color": "white" if share > 0.55 else style.INK, "size": min(8, 44 / len(names))}
-            axes.text(x, y, number(share, 2), ha="center", va="center", **look)
+            colour = "white" if share > 0.55 else style.INK
+            axes.text(x, y, number(share, 2), ha="center", va="center", color=colour, size=min(8, 44 / len(names)))
         axes.set_xticks(range(len(names)), names, rotation=30, ha="right")
         axes.set_yticks(range(len(names)), names)
         axes.set(title=f"Chosen by {_CRITERIA[criterion]}", ylim=edges[[-1, 0]])
@@ -85,6 +85,7 @@ def _draw_pairs(records: Sequence[Record], figure: "Figure") -> None:
         axes.plot(ends, ends, color=style.MUTED, linewidth=0.8)
         axes.plot(row["true"], row["fitted"], "o", color=style.QUANTUM, markersize=2.5, alpha=0.5, markeredgewidth=0)
         axes.set(title=style.short(row["parameter"], 24), xlabel="True")
+        axes.locator_params(nbins=3)
         if row["log"]:
             axes.set(xscale="log", yscale="log")
             axes.minorticks_off()

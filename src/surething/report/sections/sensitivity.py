@@ -33,7 +33,8 @@ def section(results: "Results") -> Section | None:
 
 def _table(model: str, name: str, rows: Sequence[Record]) -> Table:
     rivals, groups = list(by_field(rows, "rival")), by_group(rows)
-    cells, own = [], []
+    cells: list[list[str]] = []
+    own = []
     for label, records in groups.items():
         for prior, same in by_field(records, "prior").items():
             own += [len(cells)] if same[0]["width"] == 1 else []
@@ -63,8 +64,8 @@ def _draw(rows: Sequence[Record], figure: "Figure") -> None:
         for dashes, (rival, curve) in zip(("o-", "s--"), by_field(records, "rival").items(), strict=False):
             widths, factors = ([row[field] for row in curve] for field in ("width", "log_bayes_factor"))
             (line,) = axes.plot(widths, factors, dashes, color=style.group_colour(at), markersize=3)
-            ends = ([row["log_bayes_factor"] + side * row["error"] for row in curve] for side in (-1, 1))
-            axes.vlines(widths, *ends, color=style.group_colour(at), linewidth=0.7)
+            low, high = ([row["log_bayes_factor"] + side * row["error"] for row in curve] for side in (-1, 1))
+            axes.vlines(widths, low, high, color=style.group_colour(at), linewidth=0.7)
             values = ", ".join(map(str, curve[0]["group"].values())) if label else ""
             key[line] = style.short(f"{values} vs {rival.removeprefix(curve[0]['model'] + '-')}".strip(), 24)
     widths = sorted({row["width"] for row in rows})
