@@ -33,6 +33,8 @@ _HOMES = {
     "check_laws": "verbs.check_laws",
     "atlas": "verbs.atlas",
     "Results": "report.results",
+    "infer": "verbs.infer",
+    "learn": "verbs.learn",
     "Network": "networks.network",
     "make_network": "networks.making",
     "draw_network": "report.network_drawing",

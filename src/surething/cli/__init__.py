@@ -17,6 +17,8 @@ COMMANDS = (
     "fit",
     "compare",
     "predict",
+    "infer",
+    "learn",
     "simulate",
     "recover",
     "power",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -82,6 +83,8 @@ def table_cases(
             raise InputError(
                 f"{source}: the column {name!r} gives {flat.names[variable]!r} a second time. Give it once."
             )
+    for name in others:
+        _refuse_misspelling(flat, table, name, {*columns, *constant.variables})
     if not columns:
         raise InputError(
             f"{source}: none of its columns ({listing(others)}) is a variable of the network. "
@@ -103,6 +106,18 @@ def row_place(table: "pd.DataFrame", rows: Sequence[int] | Ints) -> str:
     more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
     numbers = ", ".join(str(table.index[row]) for row in rows[:5])
     return f"{table.attrs['source']}, {table.index.name}{'s' if len(rows) > 1 else ''} {numbers}{more}"
+
+
+def _refuse_misspelling(flat: Flat, table: "pd.DataFrame", name: str, taken: set[int]) -> None:
+    """A column that looks like a variable in its name and its cells would otherwise leave that variable unobserved."""
+    absent = {fold(other): number for number, other in enumerate(flat.names) if number not in taken}
+    for near in get_close_matches(fold(name), absent, n=1, cutoff=0.8):
+        node, labels = flat.nodes[absent[near]], table[name].cat.categories
+        if len(labels) and all(_match(label, node.states) is not None for label in labels):
+            raise InputError(
+                f"{table.attrs['source']}: there is no variable {name!r}, but this column holds states of "
+                f"{node.name!r}. Rename it to that, or remove it."
+            )
 
 
 def _column(flat: Flat, variable: int, table: "pd.DataFrame", name: str) -> Ints:

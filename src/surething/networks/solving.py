@@ -1,25 +1,25 @@
 """Posteriors for numbered targets and cases, by the cheapest route, with a status for each case that has none."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from surething.core.errors import InputError
 from surething.core.progress import task
-from surething.core.threads import blocks, serial, thread_count, thread_map
+from surething.core.threads import blocks, thread_count, thread_map
 from surething.core.types import Bools, Floats
 from surething.networks.engine.factors import Flat, Numbers
 from surething.networks.engine.pruning import lineages
 from surething.networks.evidence import Cases
 from surething.networks.query import Mode, Query
 
+T = TypeVar("T")
+
 _NUDGE, _MOVED = 1e-13, 1e-5
 """Scores are rounding noise if changing every amplitude by the first fraction changes them by the second. A result
 that passes has about eight right digits or more."""
 
-_WORTH_SPLITTING, _WORTH_SORTING = 1e6, 2e4
+_WORTH_SPLITTING, _WORTH_SORTING, _WORTH_THREADS = 1e6, 2e3, 3e6
 _PLANNING = 1500
 """What planning for one factor takes, in multiplications."""
 
@@ -36,12 +36,7 @@ def solve(flat: Flat, mode: Mode, cases: Cases, targets: Sequence[int], joint: b
     queries = _queries(flat, mode, cases, targets, joint, limit)
     if len(cases.codes) == 1:
         return _combine(queries, targets, limit)
-    entries, size = sum(sum(query.sizes) for query in queries), len(cases.codes)
-    if 16 * entries * size > limit:
-        raise InputError(
-            f"{entries:,} probabilities for each of {size:,} cases pass the memory limit of {limit / 1e9:g} GB. "
-            "Ask for fewer targets, split the cases, or raise the limit with --memory."
-        )
+    size = len(cases.codes)
     cost = _cost(queries, limit) / size
     if cost > _WORTH_SORTING:
         distinct, which = cases.distinct()
@@ -120,11 +115,15 @@ def _joined(answers: Sequence[Answer]) -> Answer:
     return Answer(*(np.concatenate(parts, axis=-1) for parts in zip(*answers, strict=True)))
 
 
-def case_blocks(query: Query, entries: int) -> list[slice]:
-    """Runs of cases that are worth a thread's while, and whose `entries` outputs each stay small."""
-    contraction = query.contraction
-    runs = min(2**19 // entries, 2e7 * len(query.codes) / contraction.cost) // contraction.lanes
-    return blocks(len(query.codes), contraction.lanes * max(int(runs), 1))
+def map_cases(function: Callable[[slice], T], query: Query, entries: int, limit: float) -> Iterator[T]:
+    """Apply a function to runs of cases, on all cores that the memory allows. Each case has `entries` outputs."""
+    contraction, size = query.contraction, len(query.codes)
+    runs = min(2**18 // entries, 2e7 * size / max(contraction.cost, 1)) // contraction.lanes
+    pieces = blocks(size, contraction.lanes * max(int(runs), 1))
+    crowded = contraction.bytes * contraction.lanes * thread_count() > limit
+    mapped = map if crowded or contraction.cost < _WORTH_THREADS else thread_map
+    for wave in blocks(len(pieces), 64):  # Results are used up wave by wave, so their memory stays bounded.
+        yield from mapped(function, pieces[wave])
 
 
 def _answer(query: Query, limit: float) -> Answer:
@@ -140,9 +139,8 @@ def _answer(query: Query, limit: float) -> Answer:
         advance(block.stop - block.start)
         return _normalised(query.sizes, scores)
 
-    crowded = contraction.bytes * contraction.lanes * thread_count() > limit
-    with task("Cases", len(query.codes)) as advance, serial() if crowded else nullcontext():
-        return _joined(thread_map(answer, case_blocks(query, sum(query.sizes))))
+    with task("Cases", len(query.codes)) as advance:
+        return _joined(list(map_cases(answer, query, sum(query.sizes), limit)))
 
 
 def _nudged(data: Numbers) -> Numbers:
