@@ -24,7 +24,6 @@ _HOMES = {
     "simulate": "verbs.simulate",
     "recover": "verbs.recover",
     "power": "verbs.power",
-    "catalogue": "verbs.catalogue",
     "InputError": "core.errors",
     "datasets": "verbs.datasets",
     "init": "verbs.init",
@@ -46,10 +45,12 @@ _HOMES = {
     "write_network": "networks.formats",
 }
 
-__all__ = ["__version__", *_HOMES]
+__all__ = ["__version__", "models", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "models":
+        return import_module("surething.models")
     if name not in _HOMES:
         raise AttributeError(f"module 'surething' has no attribute {name!r}")
     return getattr(import_module(f"surething.{_HOMES[name]}"), name)

@@ -66,21 +66,22 @@ def _to_prior(model: BoundModel, points: Floats) -> Floats:
 def _shape(heights: Callable[[Floats], Floats], centres: Floats) -> tuple[Floats, Floats, Floats]:
     """The centres, a factor F of each one's precision FᵀF, and the log of the mass that this suggests around it."""
     count, size = centres.shape
-    centres = np.clip(centres, 5 * _STEP, 1 - 5 * _STEP)
+    centres = np.clip(centres, _STEP / 10, 1 - _STEP / 10)
+    steps = np.minimum(_STEP, np.minimum(centres, 1 - centres) / 2)
     unit, (i, j) = np.eye(size), np.triu_indices(size, 1)
     offsets = np.vstack([np.zeros(size), unit, -unit, unit[i] + unit[j], -unit[i] - unit[j]])
-    values = heights((centres[:, None] + _STEP * offsets).reshape(-1, size).T).reshape(count, -1)
+    values = heights((centres[:, None] + steps[:, None] * offsets).reshape(-1, size).T).reshape(count, -1)
     middle, up, down, both_up, both_down = np.split(values, np.cumsum([1, size, size, len(i)]), axis=1)
     bends = up + down - 2 * middle
     hessians = bends[:, :, None] * unit
     hessians[:, i, j] = hessians[:, j, i] = (both_up + both_down - 2 * middle - bends[:, i] - bends[:, j]) / 2
-    curvatures, axes = np.linalg.eigh(hessians / _STEP**2)
+    curvatures, axes = np.linalg.eigh(hessians / (steps[:, None] * steps[:, :, None]))
     curvatures = np.abs(curvatures)
     # A ridge bends out of a straight proposal after about the square root of its width.
     curvatures += 12 + np.sqrt(curvatures.max(axis=1, keepdims=True))
     precisions = (axes * curvatures[:, None]) @ axes.transpose(0, 2, 1)
     # Against a wall the likelihood falls away by its slope, not its curvature.
-    slopes = (up - down) / (2 * _STEP)
+    slopes = (up - down) / (2 * steps)
     walled = np.abs(slopes) * np.where(slopes > 0, 1 - centres, centres) < 4
     precisions += (walled * slopes**2 / 2)[:, :, None] * unit
     factors = np.linalg.cholesky(precisions).transpose(0, 2, 1).copy()

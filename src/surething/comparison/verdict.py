@@ -115,7 +115,7 @@ def _explanation(case: Record | None, widths: Sequence[Record]) -> _Part:
     name, factor = case["model"], case["against_twin"]
     sentences = [
         f"{name} is the quantum model with the best case. Its log Bayes factor against {case['twin']}, which lacks "
-        f"the interference, is {factor:+.1f} ± {case['against_twin_error']:.1f}."
+        f"the interference, is {factor:+.1f} ± {case['against_twin_error']:.2f}."
     ]
     if factor <= 0:
         sentences.append("That is no lead.")
@@ -151,7 +151,7 @@ def _specificity(case: Record | None, widths: Sequence[Record], explained: bool)
     factor, error = case["against_hidden"], case["against_hidden_error"]
     figures = (
         f"Against {case['hidden']}, a classical model that can also break the law, the log Bayes factor of "
-        f"{case['model']} is {factor:+.1f} ± {error:.1f}."
+        f"{case['model']} is {factor:+.1f} ± {error:.2f}."
     )
     if not explained:
         return _Part(None, "Not assessed", f"That needs a quantum explanation first. {figures}")

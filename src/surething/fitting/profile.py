@@ -36,14 +36,16 @@ def profiles(fits: Fits, in_detail: Collection[str] = ()) -> dict[str, Profile]:
         return {}
     optima = fits.points.T
     if not model.model.saturated:
-        optima = np.vstack([optima, peaks(model, counts, 8 + cloud_of(model).regions // 6, 4 * _DROP)[:12]])
+        optima = np.vstack([optima, peaks(model, counts, 8 + cloud_of(model).regions // 6, 4 * _DROP)[:8]])
     grids = [
         np.union1d(np.linspace(0, 1, _FINE if name in in_detail else _COARSE), np.round(optima[:, i], 9))
         for i, name in enumerate(model.parameters)
     ]
     axes = np.repeat(np.arange(len(grids)), [len(grid) for grid in grids])
-    others = optima if model.model.saturated else np.vstack([optima, cloud_of(model).starts(counts[None], 6)[0]])
-    points, heights = _climb(model, counts, axes, np.concatenate(grids), np.tile(others, (len(axes), 1, 1)))
+    positions, starts = np.concatenate(grids), np.tile(optima, (len(axes), 1, 1))
+    if not model.model.saturated:
+        starts = np.hstack([starts, _nearby(model, counts, axes, positions)])
+    points, heights = _climb(model, counts, axes, positions, starts)
     for _ in range(_REFINEMENTS):
         pairs = np.array(
             [pair for i in range(len(grids)) for pair in _crossings(i, axes, points, heights >= top - _DROP)]
@@ -62,6 +64,14 @@ def profiles(fits: Fits, in_detail: Collection[str] = ()) -> dict[str, Profile]:
         positions, first = np.unique(points[axes == i, i], return_index=True)
         result[name] = Profile(parameter.from_search(positions), heights[axes == i][first], float(low), float(high))
     return result
+
+
+def _nearby(model: BoundModel, counts: Floats, axes: Ints, positions: Floats) -> Floats:
+    """For each position on an axis, the cloud's best points among the regions that lie nearest to it."""
+    cloud = cloud_of(model)
+    ranked = cloud.starts(counts[None], cloud.regions)[0]
+    slices_away = np.floor(np.abs(ranked.T[axes] - positions[:, None]) * cloud.strata[axes, None] / 0.7)
+    return ranked[np.argsort(slices_away, axis=1, kind="stable")[:, : min(3 + cloud.regions // 12, 14)]]
 
 
 def _climb(model: BoundModel, counts: Floats, axes: Ints, positions: Floats, starts: Floats) -> tuple[Floats, Floats]:

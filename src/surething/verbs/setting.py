@@ -80,9 +80,8 @@ def prepare(data: Any, models: Models = (), **options: Unpack[Options]) -> Setti
         raise unknown("option", name, Options.__annotations__)
     asked = _found(models)
     reading: dict[str, Any] = {name: value for name, value in options.items() if name in DataOptions.__annotations__}
-    needed = dict.fromkeys(name for model in asked for name in model.covariates if name not in model.optional)
-    optional = [name for name in _covariates(asked or tuple(BUILT_IN.values())) if name not in needed]
-    study = data if isinstance(data, Study) else load(data, covariates=needed, optional_covariates=optional, **reading)
+    covariates = _covariates(asked or tuple(BUILT_IN.values()))
+    study = data if isinstance(data, Study) else load(data, optional_covariates=covariates, **reading)
     if not asked and study.models:
         return prepare(data, study.models, **options)
     free = options.get("free") or ()
