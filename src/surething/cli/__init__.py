@@ -1,5 +1,7 @@
 """The `surething` command. Each subcommand is a thin file here that imports its verb only when it runs."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -46,6 +48,12 @@ class _Commands(click.Group):
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
             ctx.fail(str(unknown("command", args[0], COMMANDS)))
         return super().resolve_command(ctx, args)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run as a process of its own. Most objects here live until its end, so the collector should look seldom."""
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **kwargs)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):

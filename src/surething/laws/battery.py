@@ -13,6 +13,7 @@ from surething.laws.contrast import Contrast
 from surething.laws.khrennikov import khrennikov
 from surething.laws.methods import outcomes
 from surething.laws.paths import Paths, asking, find_paths
+from surething.laws.prior_free import REPLICATES
 from surething.laws.reanalysis import BothOrders, correlation
 from surething.laws.records import by_participant, distinct_responses, records
 
@@ -43,7 +44,7 @@ def main_test(counts: Counts, roles: Roles | None, *, seed: int) -> Record | Non
     ]
     if not candidates:
         return None
-    best = min(candidates, key=lambda record: (record["p"] or 0, -abs(record["estimate"])))
+    best = min(candidates, key=_weakness)
     if size > 1 and best["p"] is not None:
         best |= {"method": f"{best['method']}_bonferroni", "p": min(best["p"] * size, 1.0), "comparisons": size}
     return best | {"main": True}
@@ -106,6 +107,13 @@ def _deciding(counts: Counts, roles: Roles | None) -> list[Contrast]:
     return []
 
 
+def _weakness(record: Record) -> tuple[float, float]:
+    """Least for the strongest result. A simulation cannot rank its smallest p-values, so the statistic does."""
+    if record["method"].endswith("likelihood_ratio"):
+        return max(record["p"], 2 / REPLICATES), -record["statistic"]
+    return record["p"] or 0, -abs(record["estimate"])
+
+
 def _routes(counts: Counts, roles: Roles | None) -> list[Paths]:
     return [paths for paths in find_paths(counts) if roles is None or paths.action == roles.action]
 
@@ -118,7 +126,7 @@ def _coefficients(counts: Counts, roles: Roles | None, paths: Paths, prior: Mapp
     if (alone := asking(counts, paths.action)) is None:
         return []
     states = counts.design.states[paths.action]
-    subject = Contrast("khrennikov", paths.action, states, f"λ after {paths.text}", paths.table)
+    subject = Contrast("khrennikov", paths.action, states, f"after {paths.text}", paths.table)
     found = records(counts, roles, subject, khrennikov(counts, paths, alone, prior, ALPHA))
     for record in found:
         size = record["estimate"]

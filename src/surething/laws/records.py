@@ -18,7 +18,9 @@ def distinct_responses(contrast: Contrast, roles: Roles | None) -> list[int]:
     if len(contrast.responses) != 2 or contrast.law == "khrennikov":
         return list(range(len(contrast.responses)))
     leading = {roles.action: roles.actions[0], roles.belief: roles.beliefs[0]} if roles else {}
-    return [int(contrast.responses[1] == leading.get(contrast.variable))]
+    if contrast.law == "qq":
+        return [0]
+    return [int(contrast.responses[0] != leading.get(contrast.variable))]  # Otherwise the later: yes, true or 1.
 
 
 def records(counts: Counts, roles: Roles | None, contrast: Contrast, outcome: Outcome) -> list[Record]:

@@ -2,11 +2,12 @@
 
 The law allows a whole region, and a null simulated from each participant's fitted values rejects too often: noise
 moves those values off the region's edge, where the statistic is largest. So the null is taken on the edge, at the
-least favourable place. The candidates are, at each of a grid of levels: all probabilities equal; and the action alone
-equal to one conditional probability, with the others out of reach.
+least favourable place. The candidates have the action alone equal to one conditional probability, at each of a grid
+of levels, with the other conditional probabilities out of reach, equal to it too, or nearby.
 """
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from surething.laws.trials import log_choose, two_sample_g2
 
 _STEP, _BINS = 0.1, 300  # Statistics are compared in tenths, up to 30.
 _LEVELS = np.sin(np.linspace(0, np.pi / 2, 27)[1:-1]) ** 2  # Symmetric about ½, and dense near 0 and 1.
+_NEARBY = (1, 3)  # Steps along those levels.
 _MOST_TRIALS, _FEW_TRIALS = 100, 10
 QUANTILES = 2**15
 
@@ -42,10 +44,16 @@ def tails(trials: tuple[int, ...]) -> Floats:
     """P(binned statistic ≥ bin), exactly, by candidate and bin."""
     alone, *others = trials
     above = {n: _exceeds(alone, n) for n in set(others)}
-    above_all = np.prod([above[n] for n in others], axis=0)
-    equal, *edges = (np.einsum("lx,lxb->lb", _binomial(alone), part) for part in (above_all, *above.values()))
-    # Falling below all the others at one level is rising above them at the mirrored level.
-    candidates = np.concatenate([equal + equal[::-1], *edges])
+    # Falling below another proportion is rising above it, with hits and misses swapped.
+    below = {n: table[::-1, ::-1] for n, table in above.items()}
+    chances = list(above.values())
+    for equal, steps in [(0, 0), *product(map(others.index, above), _NEARBY)]:
+        lower = np.maximum(np.arange(len(_LEVELS)) - steps, 0)
+        rest = others[:equal] + others[equal + 1 :]
+        sides = (reduce(np.multiply, (side[n][lower] for n in rest), side[others[equal]]) for side in (above, below))
+        chances.append(np.add(*sides))
+    mass = _binomial(alone)[:, None]
+    candidates = np.concatenate([(mass @ chance)[:, 0] for chance in chances])
     return np.concatenate([np.ones((len(candidates), 1)), candidates], axis=1)
 
 

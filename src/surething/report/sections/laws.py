@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 LAWS = {
     "total_probability": "Total probability",
-    "prior_free": "Total probability for any prior",
+    "prior_free": "Prior-free form",
     "double_stochasticity": "Double stochasticity",
     "reanalysed": "Order reanalysis",
-    "khrennikov": "Khrennikov's coefficient",
+    "khrennikov": "Khrennikov's λ",
     "order_effect": "Order effect",
     "qq": "QQ equality",
     "dynamic_consistency": "Dynamic consistency",
@@ -54,10 +54,10 @@ def section(results: "Results") -> Section | None:
         if label:
             blocks.append(Text(label, "heading"))
         if main:
-            blocks.append(Text(_finding(main), label="Main test.", terminal=not brief))
+            blocks.append(Text(_finding(main), label="Main test.", terminal=not brief or "comparisons" in main))
             if own := [record for record in people.get(label, []) if _subject(record) == _subject(main)]:
                 plots.append(_plot(main, own, label))
-        blocks += _tables([test for test in tests if not test["mirror"] or test["main"]], notes, brief)
+        blocks += _tables([test for test in tests if not test["mirror"] and "comparisons" not in test], notes, brief)
         if label in orders:
             blocks.append(_reanalysis(orders[label], tests, brief))
     blocks += [Text(f"({mark}) {note}", "note", terminal=not brief) for note, mark in notes.items()]
@@ -71,7 +71,7 @@ def _subject(record: Record) -> tuple[str, ...]:
 
 
 def _finding(main: Record) -> str:
-    claim = f"{LAWS[main['law']]}, for {main['response']} ({main['contrast']}): {number(main['estimate'], signed=True)}"
+    claim = f"P({main['response']}), {main['contrast']}: {number(main['estimate'], signed=True)}"
     if main["p"] is None:
         return f"{claim}. Without sample sizes there is no interval and no test."
     p = p_value(main["p"])
@@ -83,37 +83,38 @@ def _finding(main: Record) -> str:
     return f"{claim}, 95% interval {limits}, p {p if p[0] == '<' else '= ' + p}{corrected}. {outcome}"
 
 
-def _tables(tests: list[Record], notes: dict[str, int], brief: bool) -> Iterator[Table]:
+def _tables(tests: list[Record], notes: dict[str, int], brief: bool) -> Iterator[Block]:
     """One table for the leading test of each comparison, and one for all the others."""
     leading: dict[tuple[str, ...], Record] = {}
     for test in tests:
         leading.setdefault(_subject(test), test)
-    others = [test for test in tests if test is not leading[_subject(test)]]
-    columns = ("Law", "Comparison", "Response", "Estimate", "95% interval", "Test", "p")
-    rows = [_row(test, notes) for test in leading.values()]
-    yield Table(columns, rows, strong=[0] if tests[0]["main"] else [])
-    if others:
-        caption = "The same laws pooled, and participant by participant"
-        yield Table(columns, [_row(test, notes) for test in others], caption, terminal=not brief, folded=True)
+    contrasts = {law: {test["contrast"] for test in part} for law, part in by_field(tests, "law").items()}
 
+    def row(test: Record) -> list[str]:
+        name = LAWS[test["law"]] + (f": {test['contrast']}" if len(contrasts[test["law"]]) > 1 else "")
+        mark = f" ({notes.setdefault(test['assumption'], len(notes) + 1)})" if test["assumption"] else ""
+        estimate, limits = number(test["estimate"], signed=True), interval(test["low"], test["high"])
+        return [name, test["response"], estimate, limits, (_method(test) + mark).strip() or MISSING, p_value(test["p"])]
 
-def _row(test: Record, notes: dict[str, int]) -> list[str]:
-    mark = f" ({notes.setdefault(test['assumption'], len(notes) + 1)})" if test["assumption"] else ""
-    estimate, limits = number(test["estimate"], signed=True), interval(test["low"], test["high"])
-    method = (_method(test) + mark).strip() or MISSING
-    return [LAWS[test["law"]], test["contrast"], test["response"], estimate, limits, method, p_value(test["p"])]
+    columns = ("Law", "Response", "Estimate", "95% interval", "Test", "p")
+    yield Table(columns, [row(test) for test in leading.values()], strong=[0] if tests[0]["main"] else [])
+    if meanings := [f"{LAWS[law]}: {min(texts)}." for law, texts in contrasts.items() if len(texts) == 1]:
+        yield Text(" ".join(meanings), "note", terminal=not brief)
+    if others := [row(test) for test in tests if test is not leading[_subject(test)]]:
+        caption = "Other tests of these laws, and the participants who are significant on their own"
+        yield Table(columns, others, caption, terminal=not brief, folded=True)
 
 
 def _method(test: Record) -> str:
     if test["method"] == "participant_count":
-        return f"{test['statistic']:,.0f} of {test['participants']:,} significant; by chance {test['expected']:,.1f}"
+        return f"{test['statistic']:,.0f} of {test['participants']:,}; chance {test['expected']:,.1f}"
     if test["law"] == "khrennikov":
         return f"θ = {number(test['theta'], 2)}" if test["theta"] is not None else test["regime"] or "undefined"
     if test["statistic"] is None:
         return "r" if test["method"] == "correlation" else ""
     name, symbol = _METHODS[test["method"].removesuffix("_bonferroni")]
     df = "" if test["df"] is None else f"({round(test['df'], 1):g})"
-    return f"{name} {symbol}{df} = {number(test['statistic'], 2)}" + (", corrected" if "comparisons" in test else "")
+    return f"{name} {symbol}{df} = {number(test['statistic'], 2)}"
 
 
 def _reanalysis(records: list[Record], tests: list[Record], brief: bool) -> Table:
