@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import expm
 from scipy.optimize import minimize
 
@@ -38,6 +39,14 @@ def simulated(participants, trials, seed):
     rng = np.random.default_rng(seed)
     chances = np.clip([quantum4(*values) for values in rng.uniform(*BOUNDS.T, size=(participants, 4))], 0, 1)
     return np.hstack([rng.multinomial(trials, part) for part in np.split(chances, [4, 6], axis=1)]).astype(float)
+
+
+def rows_of(path):
+    """Counts of CELLS for each participant and face in a standard table."""
+    frame = pd.read_csv(path, keep_default_na=False)
+    cell = (frame.category + " " + frame.action).str.strip()
+    counts = frame.get("count", pd.Series(1, frame.index)).groupby([frame.face, frame.participant, cell]).sum()
+    return counts.unstack(fill_value=0)[list(CELLS)].to_numpy(dtype=float)
 
 
 def seconds_per_fit(counts=None):
