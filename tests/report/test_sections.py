@@ -24,6 +24,8 @@ def test_figures_plot_the_records(results):
     (axes,) = results.figure("observed-narrow").axes
     drawn = {line.get_label(): list(line.get_xdata()) for line in axes.lines}
     assert (drawn["observed"], drawn["quantum4"], drawn["markov2"]) == ([0.3] * 2, [0.31] * 2, [0.25] * 2)
+    drawn = {line.get_label(): line.get_xdata()[0] for line in results.figure("residuals-narrow").axes[0].lines}
+    assert drawn == pytest.approx({"observed": 0, "quantum4": 0.01, "markov2": -0.05})
     curve = results.figure("profile-quantum4-gamma").axes[0].lines[0]
     assert (curve.get_xdata()[curve.get_ydata().argmax()], curve.get_ydata().max()) == (0, 0)
     assert [name for name in results.figures if "time" in name] == ["time-markov4-narrow", "time-quantum4-narrow"]

@@ -29,6 +29,7 @@ COMMANDS = (
     "datasets",
     "models",
     "atlas",
+    "reproduce",
     "report",
     "rules",
     "latent",

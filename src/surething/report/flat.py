@@ -36,19 +36,19 @@ def flat_rows(table: Any) -> list[Record]:
 
 
 def _flat(record: Record, columns: Mapping[str, Mapping[str, str]]) -> Record:
-    row = {}
+    row, last = {}, {}  # Parameters differ between models, so they follow the columns that all rows have.
     for field, value in record.items():
         if field not in columns:
             row[field] = value
         elif field == "intervals":
             for key, ends in (value or {}).items():
-                row[f"{key}_low"], row[f"{key}_high"] = ends or (None, None)
+                last[f"{key}_low"], last[f"{key}_high"] = ends or (None, None)
         elif isinstance(value, dict):
-            for key, name in columns[field].items():
-                row[name] = value.get(key)
+            names = columns[field]
+            (last if field == "parameters" else row).update({names[key]: entry for key, entry in value.items()})
         elif value is not None:
             row[field] = value
-    return row
+    return row | last
 
 
 def _as_records(table: Any) -> list[Record]:

@@ -50,6 +50,11 @@ def titled(title: str, label: str) -> str:
     return f"{title} ({label})" if label else title
 
 
+def figure_name(kind: str, group: Mapping[str, object] | None) -> str:
+    """Such as `observed narrow`, which becomes the file `observed-narrow.svg`."""
+    return " ".join([kind, *map(str, (group or {}).values())])
+
+
 def by_group(records: Iterable[Record]) -> dict[str, list[Record]]:
     """Records under their group's label, in their order."""
     return {group_label(dict(key)): rows for key, rows in _split(records).items()}

@@ -1,12 +1,12 @@
 """Sections as a summary for the terminal. Nothing in them is read as markup."""
 
 import io
+import textwrap
 from collections.abc import Sequence
+from itertools import zip_longest
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table as Grid
 from rich.text import Text as Styled
 
 from surething.core.console import printable
@@ -16,8 +16,6 @@ from surething.report.blocks import Plot, Section, Table, Text
 _MOST_ROWS = 400
 _PROSE_WIDTH, _FILE_WIDTH = 100, 160
 _STYLES = {"plain": "", "heading": "bold underline", "lead": "bold", "note": "dim", "warning": "yellow"}
-_RULE = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
-_ASCII_RULE = box.Box(str(_RULE).replace("─", "-"), ascii=True)
 
 
 def show(about: Record, sections: Sequence[Section]) -> None:
@@ -32,7 +30,7 @@ def summary(about: Record, sections: Sequence[Section]) -> str:
     """The summary as plain text."""
     buffer = io.StringIO()
     _write(Console(file=buffer, width=_FILE_WIDTH, color_system=None, force_jupyter=False), about, sections)
-    return "\n".join(line.rstrip() for line in buffer.getvalue().splitlines()).strip()
+    return buffer.getvalue().strip()
 
 
 def _write(console: Console, about: Record, sections: Sequence[Section]) -> None:
@@ -51,6 +49,10 @@ def _write(console: Console, about: Record, sections: Sequence[Section]) -> None
                 _paragraph(console, block)
             if not _joined(block, following):
                 console.line()
+    if len(sections) > 3:  # The findings have scrolled out of sight by now.
+        findings = [block for block in sections[0].blocks if isinstance(block, Text) and block.style == "lead"]
+        for block in findings if console.is_terminal else ():
+            _paragraph(console, block)
 
 
 def _joined(block: Text | Table, following: Text | Table | None) -> bool:
@@ -69,32 +71,45 @@ def _styled(console: Console, text: str, style: str = "") -> Styled:
 def _paragraph(console: Console, block: Text) -> None:
     label = _styled(console, f"{block.label} " if block.label else "", "bold")
     text = Styled.assemble(label, _styled(console, block.text, _STYLES[block.style]))
-    console.print(text, width=min(console.width, _PROSE_WIDTH))
+    for line in text.wrap(console, min(console.width, _PROSE_WIDTH)):
+        line.rstrip()
+        console.print(line)
 
 
 def _table(console: Console, table: Table) -> None:
     rows, numeric, rest = table.head(_MOST_ROWS)
-    cells = [[_styled(console, cell) for cell in row] for row in [table.columns, *rows]]
-    grid = Grid(box=_ASCII_RULE if console.options.ascii_only else _RULE, show_edge=False, padding=(0, 1, 0, 0))
-    grid.pad_edge = False
-    # Words and numbers are never broken: in a narrow terminal the table runs over the edge instead.
-    narrowest = []
-    for (heading, *column), right in zip(zip(*cells, strict=True), numeric, strict=True):
-        pieces = [piece for cell in column for piece in ([cell.plain] if right else cell.plain.split())]
-        narrowest.append(min(max(map(cell_len, [*pieces, *heading.plain.split(), " "])), 40))
-        grid.add_column(heading, justify="right" if right else "left", overflow="fold")
-    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
-    for _ in range(sum(widths) + 2 * len(widths) - 2 - console.width):
-        slack, at = max((width - least, at) for at, (width, least) in enumerate(zip(widths, narrowest, strict=True)))
-        widths[at] -= slack > 0
-    for grid_column, width in zip(grid.columns, widths, strict=True):
-        grid_column.width = width
-    for at, row in enumerate(cells[1:]):
-        grid.add_row(*row, style="bold" if at in table.strong else "")
+    cells = [[printable(cell, console.encoding) for cell in row] for row in [table.columns, *rows]]
+    widths, gap = _widths(cells, numeric, console.width)
     if table.caption:
         _paragraph(console, Text(table.caption))
-    usual, console.width = console.width, sum(widths) + 2 * len(widths)
-    console.print(grid)
-    console.width = usual
+    for at, row in enumerate(cells, -1):
+        wrapped = [_wrapped(cell, width) for cell, width in zip(row, widths, strict=True)]
+        for pieces in zip_longest(*wrapped, fillvalue=""):
+            padded = (
+                " " * (width - cell_len(piece)) + piece if right else piece + " " * (width - cell_len(piece))
+                for piece, width, right in zip(pieces, widths, numeric, strict=True)
+            )
+            console.out(gap.join(padded).rstrip(), style="bold" if at in (-1, *table.strong) else None)
+        if at < 0:
+            console.out(printable("─" * (sum(widths) + len(gap) * (len(widths) - 1)), console.encoding), style="dim")
     if rest:
         _paragraph(console, Text(rest, "note"))
+
+
+def _widths(cells: Sequence[Sequence[str]], numeric: Sequence[bool], room: int) -> tuple[list[int], str]:
+    """Column widths and the gap between them. Text wraps to fit, but no word or number is ever broken or cut."""
+    widths, least = [], []
+    for (heading, *column), right in zip(zip(*cells, strict=True), numeric, strict=True):
+        pieces = column if right else [word for cell in column for word in cell.split()]
+        least.append(max(map(cell_len, [*pieces, *heading.split(), " "])))
+        widths.append(max(least[-1], *map(cell_len, [heading, *column])))
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - room):
+        slack, at = max((width - end, at) for at, (width, end) in enumerate(zip(widths, least, strict=True)))
+        widths[at] -= slack > 0
+    return widths, "  " if sum(widths) + 2 * (len(widths) - 1) <= room else " "
+
+
+def _wrapped(cell: str, width: int) -> list[str]:
+    if cell_len(cell) <= width and cell.isprintable():
+        return [cell]
+    return textwrap.wrap(cell, width, break_long_words=False, break_on_hyphens=False)

@@ -44,6 +44,7 @@ SECTIONS: tuple[str, ...] = (
     "catalogue",
     "datasets",
     "atlas",
+    "reproduce",
     # The record
     "left_out",
     "methods",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import by_group, count, number, p_value, titled, with_error
+from surething.report.formats import by_group, count, figure_name, number, p_value, titled, with_error
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _COLUMNS: tuple[tuple[str, str, Callable[[Record], str]], ...] = (
     ("Model", "model", lambda row: row["model"]),
     ("Log evidence", "log_evidence", lambda row: with_error(row["log_evidence"], row["log_evidence_error"])),
-    ("Log-likelihood", "log_likelihood", lambda row: number(row["log_likelihood"], 2)),
+    ("Log likelihood", "log_likelihood", lambda row: number(row["log_likelihood"], 2)),
     ("G²", "g2", lambda row: number(row["g2"], 2)),
     ("df", "df", lambda row: count(row["df"])),
     ("p", "p", lambda row: p_value(row.get("p"))),
@@ -42,7 +42,7 @@ def section(results: "Results") -> Section | None:
         caption = titled("Models by evidence" if weighed else "Models by likelihood", label)
         tables.append(Table([column[0] for column in columns], cells, caption, strong=[0] if weighed else []))
         if len(weighed) > 1:
-            name = f"evidence {' '.join(map(str, rows[0]['group'].values()))}"
+            name = figure_name("evidence", rows[0]["group"])
             caption = titled(f"Log evidence behind the best model, {weighed[0]['model']}", label)
             size = (style.HALF, 0.9 + 0.19 * len(weighed))
             plots.append(Plot(name, partial(_draw, label, weighed), f"{caption}. Quantum models are blue.", size=size))
@@ -76,4 +76,4 @@ def _draw(label: str, rows: Sequence[Record], figure: "Figure") -> None:
     axes.set_yticks(range(len(rows)), names)
     axes.tick_params(axis="y", length=0)
     axes.set(xlim=(0, widest * 1.22), ylim=(len(rows) - 0.4, -0.6), xlabel="Nats behind the best")
-    axes.set_title(style.short(label), weight="bold")
+    style.heading(axes, label or "Log evidence", {}, columns=1)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from surething.report.results import Results
 
 _FEW, _MOST_LISTED = 8, 500
-_STATISTICS = {"log_likelihood": "Log-likelihood", "g2": "G²", "df": "df", "aic": "AIC", "bic": "BIC"}
+_STATISTICS = {"log_likelihood": "Log likelihood", "g2": "G²", "df": "df", "aic": "AIC", "bic": "BIC"}
 
 
 def section(results: "Results") -> Section | None:
@@ -41,7 +41,8 @@ def _pooled(label: str, fits: Sequence[Record], alone: bool) -> Iterator[Block]:
     for fit in fits:
         for at, (name, value) in enumerate(fit["parameters"].items()):
             ends = (fit.get("intervals") or {}).get(name) or (None, None)
-            note = "on a boundary" if name in fit["boundary"] else ""
+            marks = {"on a boundary": fit["boundary"], "not identified": fit.get("unidentified") or ()}
+            note = "; ".join(mark for mark, names in marks.items() if name in names)
             rows.append(["" if at else fit["model"], name, number(value, 4), interval(*ends), note])
     if rows:
         columns = ["Model", "Parameter", "Estimate", "95% interval", "Note"]
@@ -94,7 +95,7 @@ def _statistics(fits: Sequence[Record]) -> list[str]:
 def _notes(fit: Record) -> str:
     notes = {
         f"on a boundary: {', '.join(fit['boundary'])}": fit["boundary"],
-        "not identified": not fit["identified"],
+        f"not identified: {', '.join(fit.get('unidentified') or ())}".removesuffix(": "): not fit["identified"],
         "no degrees of freedom left": fit["saturating"],
     }
     return "; ".join(note for note, holds in notes.items() if holds)

@@ -20,4 +20,8 @@ def section(results: "Results") -> Section | None:
     for (name, reason), labels in groups.items():
         where = "" if set(labels) >= everyone - {""} else "; ".join(dict.fromkeys(labels))
         names.setdefault(reason, []).append(titled(name, where))
-    return Section("Left out", [Text(f"{why.rstrip('.')}.", label=f"{', '.join(who)}:") for why, who in names.items()])
+    lines = []
+    for reason, left in names.items():
+        why = reason.replace("it ", "each ", 1) if len(left) > 1 and reason.startswith("it ") else reason
+        lines.append(Text(f"{why.rstrip('.')}.", "note", label=f"{', '.join(left)}:"))
+    return Section("Left out", lines)

@@ -32,7 +32,7 @@ def section(results: "Results") -> Section | None:
 def _roles(roles: Record | None) -> str:
     if not roles:
         return ""
-    text = f"The belief is {roles['belief']} and the action is {roles['action']}."
+    text = f"The belief is the variable {roles['belief']!r}, and the action is {roles['action']!r}."
     if not roles.get("pairs"):
         return text
     pairs = " and ".join(f"{belief} with {action}" for belief, action in roles["pairs"].items())
@@ -68,10 +68,14 @@ def _paragraph(results: "Results") -> Iterator[str]:
         summed = ", and is summed over participants" if separately else ""
         yield f"Log evidence integrates the likelihood over the priors below by importance sampling{summed}."
     if about.get("replicates") and any(row.get("p") is not None for row in models):
-        yield f"Tests of fit used a parametric bootstrap of G² with {about['replicates']:,} replicates."
+        unit = " of each participant, whose statistics were resampled and summed" if separately else ""
+        yield f"Tests of fit used a parametric bootstrap of G² with {about['replicates']:,} replicates{unit}."
 
 
 def _priors(model: Record) -> str:
-    priors = [f"{name} ~ {prior}" for name, prior in model["priors"].items()]
+    alike: dict[str, list[str]] = {}
+    for name, prior in model["priors"].items():
+        alike.setdefault(prior, []).append(name)
+    priors = [f"{', '.join(names)} ~ {prior}" for prior, names in alike.items()]
     fixed = [f"{name} = {v if isinstance(v, str) else format(v, 'g')}" for name, v in model["fixed"].items()]
     return "; ".join(priors + fixed)

@@ -1,13 +1,15 @@
 """Observed proportions with their intervals, beside what each model predicts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import by_field, by_group, count, group_label, interval, number, titled
+from surething.report.formats import by_field, by_group, count, figure_name, group_label, interval, number, titled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,7 +27,7 @@ def section(results: "Results") -> Section | None:
     tables: list[Block] = []
     for label, cells in by_group(results.get("cells")).items():
         models = list(dict.fromkeys(name for cell in cells for name in cell["predicted"]))
-        plots.append(_plot(label, cells, _featured(results, label, models)))
+        plots += _plots(label, cells, _featured(results, label, models))
         rows = [
             [
                 *(cell["condition"], group_label(cell["responses"]), count(cell["count"]), count(cell["trials"])),
@@ -57,39 +59,49 @@ def _featured(results: "Results", label: str, models: Sequence[str]) -> dict[str
     return colours
 
 
-def _plot(label: str, cells: Sequence[Record], colours: dict[str, str]) -> Plot:
+def _plots(label: str, cells: Sequence[Record], colours: dict[str, str]) -> Iterator[Plot]:
     intervals = " with 95% intervals" if any(cell["low"] is not None for cell in cells) else ""
     caption = titled(f"Observed proportions{intervals}, and the predictions of {', '.join(colours)}", label) + "."
-    name = f"observed {' '.join(map(str, cells[0]['group'].values()))}"
+    name = figure_name("observed", cells[0]["group"])
     if len(cells) > _MOST_CELLS:
-        return Plot(name, partial(_scatter, label, cells, colours), caption, size=(style.HALF, 3.5))
-    lines = len(cells) + 0.9 * len(by_field(cells, "condition"))
-    return Plot(name, partial(_rows, label, cells, colours), caption, size=(style.HALF, 1.12 + 0.24 * lines))
+        yield Plot(name, partial(_scatter, label, cells, colours), caption, size=(style.HALF, 3.5))
+        return
+    size = (style.HALF, 1.15 + 0.24 * (len(cells) + 0.9 * len(by_field(cells, "condition"))))
+    yield Plot(name, partial(_rows, label, cells, colours, False), caption, size=size)
+    caption = titled("Each prediction's distance from the observed proportion", label)
+    caption += ". A prediction outside the grey band lies outside the 95% interval." if intervals else "."
+    yield Plot(
+        figure_name("residuals", cells[0]["group"]), partial(_rows, label, cells, colours, True), caption, size=size
+    )
 
 
-def _rows(label: str, cells: Sequence[Record], colours: dict[str, str], figure: "Figure") -> None:
+def _rows(label: str, cells: Sequence[Record], colours: dict[str, str], centred: bool, figure: "Figure") -> None:
+    """A row for each cell, under its condition. `centred` measures from the observed proportion, not from zero."""
     conditions = by_field(cells, "condition")
     cells = [cell for rows in conditions.values() for cell in rows]
     names = [style.short(", ".join(map(str, cell["responses"].values())), 24) for cell in cells]
     (axes,) = style.panels(figure, left=style.room(names), top=0.62)
-    heights: list[float] = []
+    places: list[float] = []
     for at, (condition, rows) in enumerate(conditions.items()):
-        top = len(heights) + 0.9 * at
-        heights += [top + row for row in range(len(rows))]
+        top = len(places) + 0.9 * at
+        places += [top + row for row in range(len(rows))]
         axes.text(0.02, top - 0.65, style.short(condition), transform=axes.get_yaxis_transform(), color=style.MUTED)
-    for height, cell in zip(heights, cells, strict=True):
-        cell_ends = cell["low"], cell["high"]
-        if None not in cell_ends:
-            axes.plot(cell_ends, [height, height], color="#c3cad3", linewidth=13, solid_capstyle="butt")
-    observed = [cell["observed"] for cell in cells]
-    axes.plot(observed, heights, "|", color=style.INK, markersize=13, markeredgewidth=1.3, label="observed")
+    heights = np.array(places)
+    columns = [[cell["observed"], cell["low"], cell["high"], *map(cell["predicted"].get, colours)] for cell in cells]
+    values = np.array(columns, dtype=float).T
+    observed, low, high, *predicted = values - values[0] * centred
+    if not centred:
+        axes.hlines(heights, 0, observed, color="#eef1f4", linewidth=13)
+    axes.hlines(heights, low, high, color=style.FAINT if centred else "#c3cad3", linewidth=13)
+    axes.plot(observed, heights, "|", color=style.INK, markersize=13, markeredgewidth=1.2, label="observed")
     for at, (model, colour) in enumerate(colours.items()):
-        shifted = [height + 0.22 * (at - (len(colours) - 1) / 2) for height in heights]
-        predicted = [cell["predicted"].get(model) for cell in cells]
-        axes.plot(predicted, shifted, _MARKERS[at], color=colour, markersize=3.6, label=style.short(model, 16))
+        lane = heights + 0.25 * (at - (len(colours) - 1) / 2)
+        axes.plot(predicted[at], lane, _MARKERS[at], color=colour, markersize=3, label=style.short(model, 20))
     axes.set_yticks(heights, names)
     axes.tick_params(axis="y", length=0)
-    axes.set(ylim=(heights[-1] + 0.6, -1.2), xlabel="Proportion of the condition's trials")
+    reach = 1.1 * max(float(np.nanmax(np.abs([observed, low, high, *predicted]))), 0.01)
+    axes.set(xlim=(-reach * centred, reach), ylim=(heights[-1] + 0.6, -1.2))
+    axes.set_xlabel("Predicted − observed" if centred else "Proportion of the condition's trials")
     _heading(axes, label)
 
 

@@ -32,7 +32,7 @@ def section(results: "Results") -> Section | None:
             plots.append(Plot(f"profile {model} {name}", draw, caption, size=(style.HALF, 2.5)))
     reading = Text(
         "At each value the other parameters are fitted again. Values above the dashed line lie within the 95% limit. "
-        "Several peaks above it mean that the data do not single out one value."
+        "Several peaks above it mean that the data do not single out one value. Deep valleys are compressed."
     )
     return Section("Likelihood profiles", [reading, *plots], terminal=False) if plots else None
 
@@ -49,7 +49,7 @@ def _draw(records: Sequence[Record], figure: "Figure") -> None:
         curves += axes.plot(record["values"], heights, color=style.group_colour(at))
     axes.axhline(_LIMIT, color=style.MUTED, linewidth=0.8, linestyle="--")
     if depth > _LINEAR_DEPTH:
-        axes.set_yscale("symlog", linthresh=2)
+        axes.set_yscale("asinh", linear_width=2)
         ticks = [tick for tick in (0, 2, 10, 100, 1000, 10_000, 100_000) if tick <= depth]
         axes.set_yticks([-tick for tick in ticks], [f"−{tick}" if tick else "0" for tick in ticks])
         axes.minorticks_off()

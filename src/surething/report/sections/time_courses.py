@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Plot, Section, Text
-from surething.report.formats import by_field, by_group, group_label, titled
+from surething.report.formats import by_field, by_group, figure_name, group_label, titled
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,8 +22,13 @@ def section(results: "Results") -> Section | None:
     plots = []
     for label, records in by_group(results.get("time_courses")).items():
         for model, curves in by_field(sorted(records, key=lambda record: record["quantum"]), "model").items():
-            name = f"time {model} {' '.join(map(str, (curves[0].get('group') or {}).values()))}"
-            caption = titled(f"Choice probability over deliberation time under {model}", label) + "."
+            name = figure_name(f"time {model}", curves[0]["group"])
+            caption = (
+                titled(
+                    f"Choice probability over deliberation time under {model}, at its fit to the pooled counts", label
+                )
+                + "."
+            )
             plots.append(Plot(name, partial(_draw, titled(model, label), curves), caption, size=(style.HALF, 2.9)))
     reading = Text(
         "A Markov process settles toward an equilibrium, and a quantum process oscillates. "
