@@ -16,7 +16,7 @@ from surething.processes.tape import Call, Kernel, Node, Op, Tape, Term
 
 _BLOCK_VALUES = 2**17
 """Values of memory that one block of the batch may fill: about the size of a core's own cache."""
-_BLOCK_NANOSECONDS = 2e6
+_BLOCK_NANOSECONDS = 4e6
 """A slow model gets smaller blocks, of about this much work, so that even a short batch fills the cores."""
 _NANOSECONDS = {Op.DIVIDE: 0.5, Op.SQRT: 0.8, Op.EXP: 4, Op.LOG: 4, Op.SIN: 8, Op.COS: 8, Op.TANH: 12, Op.POWER: 14}
 _PLAIN_NANOSECONDS = 0.15
@@ -73,7 +73,7 @@ class Program:
 
     def __call__(self, values: Floats) -> Floats:
         size = max(1, _BLOCK_VALUES // (self.rows * LANES)) * LANES
-        size = min(size, 16 * (1 + int(_BLOCK_NANOSECONDS / self.cost / 16)))
+        size = min(size, 2 ** max(3, round(np.log2(_BLOCK_NANOSECONDS / self.cost))))
         if values.shape[1] <= size:
             return self._run(values)
         result = np.empty((self.outputs.stop - self.outputs.start, values.shape[1]))

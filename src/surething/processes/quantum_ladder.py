@@ -9,9 +9,8 @@ from surething.core.compiled import compiled
 from surething.core.threads import blocks
 from surething.core.types import Floats, Ints
 from surething.processes.ladder import Method
-from surething.processes.tridiagonal import eigenvalues, eigenvectors
+from surething.processes.tridiagonal import LANES, eigenvalues, eigenvectors
 
-_LANES = 32
 _SMALLEST_GAP = 1e-5
 """Where two scaled eigenvalues lie closer, LAPACK finds the eigenvectors."""
 
@@ -22,10 +21,8 @@ def _fill(rows: Floats, durations: Floats, first: Ints, second: Ints, tables: Fl
     rows[:, 1:] /= scale
     durations *= scale
     values = np.empty(rows[:, 1].shape)
-    for span in blocks(len(rows), _LANES):
-        found = rows[span, 1].T.copy()
-        eigenvalues(found, np.square(rows[span, 2].T, order="C"))
-        values[span] = found.T
+    for span in blocks(len(rows), LANES):
+        eigenvalues(rows[span, 1].copy(), rows[span, 2].copy(), values[span])
     _all_tables(rows, values, durations, first, second, tables)
     for crowded in np.flatnonzero(~(np.diff(np.sort(values)).min(axis=1) > _SMALLEST_GAP)):
         start, diagonal, beside = rows[crowded]

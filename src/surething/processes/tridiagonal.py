@@ -12,43 +12,47 @@ _TINY = 1e-100
 _CONVERGED = 1e-24
 """A squared coupling this small moves an eigenvalue by less than rounding does, unless two nearly coincide."""
 
+LANES = 64
+# One flat buffer with constant offsets lets the compiler see that its rows do not overlap.
+_SHIFT, _COSINE, _SINE, _GAMMA, _P = (LANES * row for row in range(5))
+
 
 @compiled
-def eigenvalues(d: Floats, e2: Floats) -> None:
-    """Turn diagonals (size, lanes) into eigenvalues, given the squared couplings, by root-free QL sweeps."""
-    size, lanes = d.shape
-    shift, c, s, gamma, p = np.empty(lanes), np.empty(lanes), np.empty(lanes), np.empty(lanes), np.empty(lanes)
-    for top in range(size - 1):
+def eigenvalues(diagonals: Floats, beside: Floats, values: Floats) -> None:
+    """Fill the rows of `values` for up to LANES matrices at once, by root-free QL sweeps."""
+    lanes, size = diagonals.shape
+    w, m = np.empty(5 * LANES), np.empty(2 * LANES * size)  # For each level: the diagonal, then the squared coupling.
+    for i in range(size):
+        for j in range(lanes):
+            m[2 * LANES * i + j], m[2 * LANES * i + LANES + j] = diagonals[j, i], beside[j, i] ** 2
+    for level in range(size - 1):
+        top, bottom = m[2 * LANES * level :], m[2 * LANES * (size - 1) :]
         for _ in range(40):
-            largest = 0.0
+            coupled = 0
             for j in range(lanes):
-                largest = max(largest, e2[top, j])
-            if largest < _CONVERGED:
+                coupled += top[LANES + j] > _CONVERGED
+            if not coupled:
                 break
             for j in range(lanes):
-                half, coupling = (d[top + 1, j] - d[top, j]) / 2, e2[top, j] + _TINY
-                shift[j] = d[top, j] - coupling / (half + np.copysign(np.sqrt(half * half + coupling), half))
+                half, coupling = (top[2 * LANES + j] - top[j]) / 2, top[LANES + j] + _TINY
+                shift = top[j] - coupling / (half + np.copysign(np.sqrt(half * half + coupling), half))
+                w[_SHIFT + j], w[_COSINE + j], w[_SINE + j] = shift, 1.0, 0.0
+                w[_GAMMA + j], w[_P + j] = bottom[j] - shift, (bottom[j] - shift) ** 2
+            for i in range(size - 2, level - 1, -1):
+                at = 2 * LANES * max(i, 0)
+                for j in range(lanes):
+                    diagonal, coupling, last = m[at + j], m[at + LANES + j] + _TINY, w[_GAMMA + j]
+                    r = w[_P + j] + coupling
+                    cosine, sine = w[_P + j] / r, coupling / r
+                    gamma = cosine * (diagonal - w[_SHIFT + j]) - sine * last
+                    m[at + 2 * LANES + j], m[at + 3 * LANES + j] = last + (diagonal - gamma), w[_SINE + j] * r
+                    w[_P + j] = gamma * gamma / cosine if cosine > 1e-200 else w[_COSINE + j] * coupling
+                    w[_COSINE + j], w[_SINE + j], w[_GAMMA + j] = cosine, sine, gamma
             for j in range(lanes):
-                c[j], s[j], gamma[j] = 1.0, 0.0, d[size - 1, j] - shift[j]
-                p[j] = gamma[j] * gamma[j]
-            for i in range(size - 2, top - 1, -1):
-                _rotate(d[i], d[i + 1], e2[i], e2[i + 1], shift, c, s, gamma, p)
-            for j in range(lanes):
-                e2[top, j], d[top, j] = s[j] * p[j], shift[j] + gamma[j]
-
-
-@compiled
-def _rotate(
-    d: Floats, below: Floats, e2: Floats, e2_below: Floats, shift: Floats, c: Floats, s: Floats, g: Floats, p: Floats
-) -> None:
-    for j in range(len(d)):
-        coupling, diagonal, last_c, last_g = e2[j] + _TINY, d[j], c[j], g[j]
-        r = p[j] + coupling
-        cosine, sine = p[j] / r, coupling / r
-        gamma = cosine * (diagonal - shift[j]) - sine * last_g
-        e2_below[j], below[j] = s[j] * r, last_g + (diagonal - gamma)
-        c[j], s[j], g[j] = cosine, sine, gamma
-        p[j] = gamma * gamma / cosine if cosine > 1e-200 else last_c * coupling
+                top[j], top[LANES + j] = w[_SHIFT + j] + w[_GAMMA + j], w[_SINE + j] * w[_P + j]
+    for j in range(lanes):
+        for i in range(size):
+            values[j, i] = m[2 * LANES * i + j]
 
 
 @compiled
