@@ -86,8 +86,7 @@ def _define(
 ) -> Definition:
     labels = _labels(network, design)
     seen = [{labels[variable][0] for variable in condition.variables} for condition in design.conditions]
-    names = {kind: [] if kind not in chosen else chosen[kind] for kind in _KINDS}
-    names = {kind: _all(network, kind, seen) if given is True else given for kind, given in names.items()}
+    names = {kind: _all(network, kind, seen) if chosen.get(kind) is True else chosen.get(kind, []) for kind in _KINDS}
     belief = labels[roles.belief][0] if roles else None
     found = list(islice(_parameters(network, names, belief), MOST_PARAMETERS + 1))
     if len(found) > MOST_PARAMETERS:

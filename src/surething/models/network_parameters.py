@@ -42,7 +42,7 @@ class Slots:
             states = np.flatnonzero(self.node.table[row]).tolist()
             names = [self._label(row, state) for state in states]
             if len(states) == 2:
-                yield row, states, [probability(*names)]
+                yield row, states, [probability(names[0], names[1])]
             else:
                 shares = [probability(f"{name}_of_rest" if place else name) for place, name in enumerate(names[:-1])]
                 yield row, states, [replace(share, beta=(1, len(shares) - place)) for place, share in enumerate(shares)]

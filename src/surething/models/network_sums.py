@@ -36,7 +36,8 @@ def contract(factors: Sequence[Factor], kept: Sequence[Hashable]) -> Array:
     plan = _plan(
         list(sizes.values()), scopes, [array.dtype == object for _, array in factors], [*map(numbers.get, kept)]
     )
-    tensors = {0: ([], np.ones(()))} | {
+    tensors: dict[int, tuple[list[int], Array]] = {0: ([], np.ones(()))}
+    tensors |= {
         place: (plan.ranks[scope].tolist(), array)
         for place, (scope, (_, array)) in enumerate(zip(scopes, factors, strict=True), 1)
     }
@@ -44,7 +45,7 @@ def contract(factors: Sequence[Factor], kept: Sequence[Hashable]) -> Array:
         scope = _scope(plan, result)
         operands = [tensors.pop(tensor) if tensor else tensors[0] for tensor in pair]
         local = {rank: axis for axis, rank in enumerate({rank: None for ranks, _ in operands for rank in ranks})}
-        parts = [part for ranks, array in operands for part in (array, [local[rank] for rank in ranks])]
+        parts: list[Any] = [part for ranks, array in operands for part in (array, [local[rank] for rank in ranks])]
         traced = plan.tensors[result, BATCHED]
         array = np.asarray(np.einsum(*parts, [local[rank] for rank in scope]), dtype=object if traced else None)
         tensors[result] = scope, array if traced else np.asarray(array / (np.abs(array).max() or 1.0))
@@ -55,7 +56,7 @@ def _plan(cards: list[int], scopes: list[list[int]], traced: list[bool], kept: l
     marked = [[*scope, len(cards)] if mark else scope for scope, mark in zip(scopes, traced, strict=True)]
     variables = [variable for scope in marked for variable in scope]
     parts = [*cards, 1], np.cumsum([0, *map(len, marked)]), variables, [0] * len(variables), [0] * len(scopes)
-    lists = range(len(scopes)), [*[-1] * len(cards), 0], kept, []
+    lists: Any = range(len(scopes)), [*[-1] * len(cards), 0], kept, []
     chosen, columns, last, wanted = (np.array(part, dtype=np.int64) for part in lists)
     factors = Factors(*(np.array(part, dtype=np.int64) for part in parts))
     contraction = Contraction(factors, chosen, columns, last, wanted, _WEIGHT, 16)

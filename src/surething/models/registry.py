@@ -49,9 +49,9 @@ _WALK = re.compile(r"(markov|quantum|open)-walk-([0-9]{1,9})", re.IGNORECASE)
 
 
 def find_model(name: str | Model) -> Model:
-    """A built-in model, or `FILE.py:NAME`.
+    """A built-in model, `FILE.py:NAME`, or a network file.
 
-    Either may end in `-twin`, `-hidden` or `-free`, and be followed by `per COLUMN sharing PARAMETER,PARAMETER`.
+    Each may end in `-twin`, `-hidden` or `-free`, and be followed by `per COLUMN sharing PARAMETER,PARAMETER`.
     """
     if isinstance(name, Model):
         return name
@@ -69,6 +69,10 @@ def find_model(name: str | Model) -> Model:
         return per_level(find_model(parts[1]), parts[2], [part.strip() for part in (parts[3] or "").split(",") if part])
     if parts := _WALK.fullmatch(name):
         return walk_model(parts[1].lower(), int(parts[2]))
+    from surething.models.network import from_file_name
+
+    if found := from_file_name(name):
+        return found
     raise unknown("model", name, BUILT_IN, "--model")
 
 

@@ -15,7 +15,7 @@ _COMMENTS = re.compile(r'"[^"]*+"|/(?P<comment>(?<!:/)/[^\n]*+|\*.*?(?:\*/|\Z))'
 _HEAD = re.compile(r'(network|variable|probability)\b((?:[^{};"]++|"[^"]*+")*+)\{', re.IGNORECASE)
 _CLOSE = re.compile(r"\}\s*+;?")
 # Some writers leave out a property's semicolon, so the end of the line also ends it.
-_PROPERTY = re.compile(r'property\b((?:[^;"\n]++|"[^"]*+")*+(?=;)|(?:[^}"\n]++|"[^"]*+")*+);?')
+_PROPERTY = re.compile(r'property\b((?:[^;"\n{}]++|"[^"]*+"|\{[^{}\n]*+\})*+);?')
 _TYPE = re.compile(r'type\s++(\w++)\s*+(?:\[\s*+(\d{1,9})\s*+\]\s*+\{((?:[^{}"]++|"[^"]*+")*+)\}\s*+;?)?')
 _FAMILY = re.compile(r'\(((?:[^|"]++|"[^"]*+")*+)(?:\|(.*)\)|(?<=\)))', re.DOTALL)
 _LIST = re.compile(r"(table|default)\b([^;{}]*+);")

@@ -71,7 +71,8 @@ def _rows(name: str, parents: list[str], states: list[tuple[str, ...]], width: i
     height = math.prod(map(len, states))
     # Nearly every file lists all rows as "a, b", and those are found without taking them apart.
     usual = dict(zip(map(", ".join, product(*states)), range(height), strict=True)) if len(block.rows) == height else {}
-    places = [usual[key] if key in usual else _place(name, parents, states, key) for key, _ in block.rows]
+    positions = [dict(zip(known, range(len(known)), strict=True)) for known in states]
+    places = [usual[key] if key in usual else _place(name, parents, positions, key) for key, _ in block.rows]
     times = np.bincount(np.array(places, dtype=np.int64), minlength=height)
     if times.max() > 1:
         raise InputError(f"Variable {name!r}: {_row_at(times.argmax(), parents, states)} is given twice. Remove one.")
@@ -85,18 +86,18 @@ def _rows(name: str, parents: list[str], states: list[tuple[str, ...]], width: i
         )
     source = np.full(height, -1)
     source[places] = np.arange(len(places))
-    return _entries(name, "row", [text for _, text in block.rows] + block.defaults, width)[source]
+    return _entries(name, "row", [text for _, text in block.rows] + block.defaults, width).take(source, axis=0)
 
 
-def _place(name: str, parents: Sequence[str], states: Sequence[tuple[str, ...]], key: str) -> int:
+def _place(name: str, parents: Sequence[str], positions: Sequence[dict[str, int]], key: str) -> int:
     labels, place = names(key, len(parents)), 0
     if len(labels) != len(parents):
         fix = f"Give a state of each of {listing(parents)}." if parents else "It has no parents, so write 'table'."
         raise InputError(f"Variable {name!r}: found the row {key!r:.60}. {fix}")
-    for parent, known, label in zip(parents, states, labels, strict=True):
+    for parent, known, label in zip(parents, positions, labels, strict=True):
         if label not in known:
             raise unknown(f"state of {parent!r} called", label, known, f"Variable {name!r}")
-        place = place * len(known) + known.index(label)
+        place = place * len(known) + known[label]
     return place
 
 

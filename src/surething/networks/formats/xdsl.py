@@ -63,4 +63,4 @@ def _noisy_max(name: str, shape: tuple[int, ...], strengths: Floats, parameters:
             raise InputError(f"Variable {name!r}: its strengths are faulty. List each state of each parent once.")
         table = table[..., None, :] * tails[start + np.argsort(order)]
         start += size
-    return np.abs(np.diff(table, append=0.0))
+    return np.asarray(np.abs(np.diff(table, append=0.0)))
