@@ -1,8 +1,11 @@
 """The report of the main job, in a real browser."""
 
 import shutil
+from pathlib import Path
 
 import pytest
+
+import surething
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
@@ -17,7 +20,12 @@ def browser():
         yield driver.chromium.launch(executable_path=chromium, args=[*FLAGS, "--disable-sync", "--no-first-run"])
 
 
-@pytest.fixture(scope="module", params=["results", "awkward"])
+@pytest.fixture(scope="module")
+def analysis():
+    return surething.analyze(Path(__file__).parents[2] / "examples" / "faces.csv", by="face")
+
+
+@pytest.fixture(scope="module", params=["analysis", "awkward"])
 def visit(request, browser, tmp_path_factory):
     """The open page, alone in its folder, and everything that it asked for or complained of."""
     path = tmp_path_factory.mktemp("page") / "report.html"

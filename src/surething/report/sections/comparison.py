@@ -34,12 +34,12 @@ def section(results: "Results") -> Section | None:
     tables: list[Block] = []
     plots: list[Block] = []
     for label, rows in by_group(results.get("models")).items():
-        weighed = [row for row in rows if row.get("log_evidence") is not None]
-        weighed.sort(key=lambda row: -row["log_evidence"])
-        rest = sorted((row for row in rows if row.get("log_evidence") is None), key=lambda row: -row["log_likelihood"])
+        weighed = [row for row in ranked(rows) if row.get("log_evidence") is not None]
         columns = [column for column in _COLUMNS if any(row.get(column[1]) is not None for row in rows)]
-        cells = [[fill(row) for _, _, fill in columns] for row in (*weighed, *rest)]
-        caption = titled("Models by evidence" if weighed else "Models by likelihood", label)
+        if not weighed:
+            columns.append(("Largest error", "largest_error", lambda row: number(row["largest_error"], 4)))
+        cells = [[fill(row) for _, _, fill in columns] for row in ranked(rows)]
+        caption = titled("Models by evidence" if weighed else "Models by their largest error in a proportion", label)
         tables.append(Table([column[0] for column in columns], cells, caption, strong=[0] if weighed else []))
         if len(weighed) > 1:
             name = figure_name("evidence", rows[0]["group"])
@@ -47,6 +47,13 @@ def section(results: "Results") -> Section | None:
             size = (style.HALF, 0.9 + 0.19 * len(weighed))
             plots.append(Plot(name, partial(_draw, label, weighed), f"{caption}. Quantum models are blue.", size=size))
     return Section("Model comparison", [*tables, _reading(results), *plots]) if tables else None
+
+
+def ranked(rows: Sequence[Record]) -> list[Record]:
+    """One group's models, best first: by evidence, or without sample sizes by their largest error."""
+    if any(row.get("log_evidence") is None for row in rows):
+        return sorted(rows, key=lambda row: (round(row["largest_error"], 4), row["rank"]))
+    return sorted(rows, key=lambda row: -row["log_evidence"])
 
 
 def _reading(results: "Results") -> Text:

@@ -47,8 +47,12 @@ def _pooled(label: str, fits: Sequence[Record], alone: bool) -> Iterator[Block]:
     if rows:
         columns = ["Model", "Parameter", "Estimate", "95% interval", "Note"]
         yield Table(columns, rows, titled("Parameters for the pooled counts", label), folded=not alone)
-    rows = [[fit["model"], *_statistics([fit]), _notes(fit)] for fit in fits]
-    columns = ["Model", *_STATISTICS.values(), "Note"]
+    if fits[0]["log_likelihood"] is None:  # There are no sample sizes.
+        rows = [[fit["model"], number(fit["largest_error"], 4), count(fit["df"]), _notes(fit)] for fit in fits]
+        columns = ["Model", "Largest error in a proportion", "df", "Note"]
+    else:
+        rows = [[fit["model"], *_statistics([fit]), _notes(fit)] for fit in fits]
+        columns = ["Model", *_STATISTICS.values(), "Note"]
     yield Table(columns, rows, titled("Fit to the pooled counts", label), folded=not alone)
 
 

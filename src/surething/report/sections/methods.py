@@ -57,6 +57,8 @@ def _paragraph(results: "Results") -> Iterator[str]:
         )
     fits, models = results.get("fits"), results.get("models")
     separately = any(fit["participant"] is not None for fit in fits) if fits else not about.get("pooled")
+    if any(row["log_likelihood"] is None for row in [*fits[:1], *models[:1]]):
+        yield "No sample sizes were given, so conditions were weighted equally, and no p-value or evidence is stated."
     if fits or models:
         unit = "each participant's counts" if separately else "the pooled counts"
         yield (

@@ -9,7 +9,8 @@ import numpy as np
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import by_field, by_group, count, figure_name, group_label, interval, number, titled
+from surething.report.formats import by_field, by_group, count, figure_name, interval, number, titled
+from surething.report.sections.comparison import ranked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,25 +31,29 @@ def section(results: "Results") -> Section | None:
         plots += _plots(label, cells, _featured(results, label, models))
         rows = [
             [
-                *(cell["condition"], group_label(cell["responses"]), count(cell["count"]), count(cell["trials"])),
+                *(cell["condition"], _answers(cell), count(cell["count"]), count(cell["trials"])),
                 *(number(cell["observed"]), interval(cell["low"], cell["high"])),
                 *(number(cell["predicted"].get(model)) for model in models),
             ]
             for cell in cells
         ]
         columns = ["Condition", "Responses", "Count", "Trials", "Observed", "95% interval", *models]
-        brief = results.about.get("verb") == "fit" and len(cells) <= _MOST_CELLS and len(models) <= _MOST_MODELS
-        tables.append(Table(columns, rows, titled("Every cell", label), terminal=brief, folded=True))
-    reading = Text("Proportions are joint over what a condition asks, given what it tells.", "note", terminal=False)
-    return Section("Observed and predicted", [*plots, reading, *tables]) if plots else None
+        tables.append(Table(columns, rows, titled("Every cell", label), folded=True))
+    reading = Text("Proportions are joint over what a condition asks, given what it tells.", "note")
+    return Section("Observed and predicted", [*plots, reading, *tables], terminal=False) if plots else None
+
+
+def _answers(cell: Record) -> str:
+    """The answers in the order that they were asked. What was told stands in the condition's name."""
+    return ", ".join(state for name, state in cell["responses"].items() if f"told {name}=" not in cell["condition"])
 
 
 def _featured(results: "Results", label: str, models: Sequence[str]) -> dict[str, str]:
     """The colours of the few models that a figure has room for: the verdict's, its classical rival, then the best."""
     compared = by_group(results.get("models")).get(label, [])
-    ranked = [row["model"] for row in sorted(compared, key=lambda row: -(row.get("log_evidence") or -row["g2"]))]
+    best = [row["model"] for row in ranked(compared)]
     judged = [row["model"] for row in by_group(results.get("verdicts")).get(label, [])]
-    wanted = [name for name in dict.fromkeys([*judged, "markov2", *ranked, *models]) if name in models]
+    wanted = [name for name in dict.fromkeys([*judged, "markov2", *best, *models]) if name in models]
     chosen = ([name for name in wanted if name != "saturated"] or wanted)[:_MOST_MODELS]
     quantum = {row["model"] for row in compared if row["quantum"]}
     spare = iter(style.PALETTE[2:])
@@ -77,15 +82,19 @@ def _plots(label: str, cells: Sequence[Record], colours: dict[str, str]) -> Iter
 
 def _rows(label: str, cells: Sequence[Record], colours: dict[str, str], centred: bool, figure: "Figure") -> None:
     """A row for each cell, under its condition. `centred` measures from the observed proportion, not from zero."""
+    from matplotlib.transforms import blended_transform_factory
+
     conditions = by_field(cells, "condition")
     cells = [cell for rows in conditions.values() for cell in rows]
-    names = [style.short(", ".join(map(str, cell["responses"].values())), 24) for cell in cells]
+    names = [style.short(_answers(cell), 24) for cell in cells]
     (axes,) = style.panels(figure, left=style.room(names), top=0.62)
+    axes.spines["left"].set_visible(False)
+    margin = blended_transform_factory(figure.transFigure, axes.transData)
     places: list[float] = []
     for at, (condition, rows) in enumerate(conditions.items()):
         top = len(places) + 0.9 * at
         places += [top + row for row in range(len(rows))]
-        axes.text(0.02, top - 0.65, style.short(condition), transform=axes.get_yaxis_transform(), color=style.MUTED)
+        axes.text(0.02, top - 0.65, style.short(condition, 56), transform=margin, color=style.MUTED, style="italic")
     heights = np.array(places)
     columns = [[cell["observed"], cell["low"], cell["high"], *map(cell["predicted"].get, colours)] for cell in cells]
     values = np.array(columns, dtype=float).T
@@ -102,7 +111,7 @@ def _rows(label: str, cells: Sequence[Record], colours: dict[str, str], centred:
     reach = 1.1 * max(float(np.nanmax(np.abs([observed, low, high, *predicted]))), 0.01)
     axes.set(xlim=(-reach * centred, reach), ylim=(heights[-1] + 0.6, -1.2))
     axes.set_xlabel("Predicted − observed" if centred else "Proportion of the condition's trials")
-    _heading(axes, label)
+    _heading(axes, label or ("Residuals" if centred else ""))
 
 
 def _scatter(label: str, cells: Sequence[Record], colours: dict[str, str], figure: "Figure") -> None:

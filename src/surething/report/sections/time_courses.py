@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
 from surething.core.types import Record
@@ -18,10 +19,11 @@ _MOST_NAMED = 6
 
 
 def section(results: "Results") -> Section | None:
-    """For each group, the Markov models and then the quantum ones, on the same scale."""
+    """For each group, each Markov model beside a quantum one, on the same scale."""
     plots = []
     for label, records in by_group(results.get("time_courses")).items():
-        for model, curves in by_field(sorted(records, key=lambda record: record["quantum"]), "model").items():
+        kinds = [by_field((r for r in records if r["quantum"] == kind), "model").items() for kind in (False, True)]
+        for model, curves in filter(None, chain.from_iterable(zip_longest(*kinds))):
             name = figure_name(f"time {model}", curves[0]["group"])
             caption = (
                 titled(
