@@ -31,6 +31,7 @@ _HOMES = {
     "standard_table": "verbs.read",
     "check_laws": "verbs.check_laws",
     "atlas": "verbs.atlas",
+    "reproduce": "verbs.reproduce",
     "Results": "report.results",
     "infer": "verbs.infer",
     "learn": "verbs.learn",

@@ -31,7 +31,7 @@ class Contrast:
     @property
     def trials(self) -> Floats:
         """Trials by participant and term, with a last axis of one."""
-        return self.counts.sum(axis=-1, keepdims=True)
+        return np.asarray(self.counts.sum(axis=-1, keepdims=True))
 
     @property
     def shares(self) -> Floats:
@@ -41,7 +41,7 @@ class Contrast:
     @property
     def present(self) -> Bools:
         """Which terms each participant has trials in."""
-        return self.counts.any(axis=-1)
+        return np.asarray(self.counts.any(axis=-1))
 
     @property
     def complete(self) -> Bools:

@@ -88,7 +88,8 @@ def _simulated_p(hits: Floats, trials: Floats, statistic: float, seed: int) -> f
     order = np.r_[0, 1 + np.lexsort((trials[1:], two_sample_g2(hits[:1], trials[:1], hits[1:], trials[1:])))]
     level = (hits[0] + hits[order[1]]) / (trials[0] + trials[order[1]])
     sizes = np.maximum(np.rint(trials[order]), 1)[:, None]
-    drawn = generator(seed, "prior-free").binomial(sizes.astype(np.int64), level, (len(sizes), REPLICATES)) * 1.0
+    rng = generator(seed, "prior-free")
+    drawn = rng.binomial(sizes.astype(np.int64), level, (len(sizes), REPLICATES)).astype(np.float64)
     gaps = drawn[:1] * sizes[1:] - drawn[1:] * sizes[:1]
     extreme = two_sample_g2(drawn[:1], sizes[:1], drawn[1:], sizes[1:]) >= statistic * (1 - 1e-9)
     equal, edge = extreme.all(axis=0) & (outside(gaps) != 0), extreme[0] & (gaps[0] > 0)

@@ -63,7 +63,8 @@ def _fisher_mid_p(x: Floats, m: Floats, y: Floats, n: Floats) -> Floats:
     logs = log_choose(m[:, None], support) + log_choose(n[:, None], hits[:, None] - support)
     mass = np.exp(logs - log_choose(m + n, hits)[:, None])
     side = np.sign(support - x[:, None])
-    return np.minimum(np.minimum((mass * (1 - side)).sum(axis=1), (mass * (1 + side)).sum(axis=1)), 1)
+    below, above = (mass * (1 - side)).sum(axis=1), (mass * (1 + side)).sum(axis=1)
+    return np.asarray(np.minimum(np.minimum(below, above), 1))
 
 
 def _weighted_sum(contrast: Contrast, estimate: Floats, alpha: float) -> Outcome:

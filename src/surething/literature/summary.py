@@ -17,12 +17,12 @@ def random_effects(estimates: Floats, errors: Floats) -> Record:
     error, since the usual normal interval covers too seldom with so few samples.
     """
     weights, df = errors**-2, len(estimates) - 1
-    q = weights @ (estimates - np.average(estimates, weights=weights)) ** 2
+    q = float(weights @ (estimates - np.average(estimates, weights=weights)) ** 2)
     excess = max(q - df, 0)
     spread = excess / (weights.sum() - weights @ weights / weights.sum())
     weights = 1 / (errors**2 + spread)
     mean = np.average(estimates, weights=weights)
-    variance = max(weights @ (estimates - mean) ** 2 / df, 1) / weights.sum()
+    variance = max(float(weights @ (estimates - mean) ** 2) / df, 1) / weights.sum()
     half = stdtrit(df, 1 - ALPHA / 2) * np.sqrt(variance)
     found = {"estimate": mean, "low": max(mean - half, -1), "high": min(mean + half, 1), "tau": np.sqrt(spread)}
     return {name: float(value) for name, value in found.items()} | {"i2": float(excess / q) if excess else 0.0}
