@@ -11,3 +11,6 @@ DESIGN = "faces-2016"
 POWER = 0.8
 POWER_STUDIES, MOST_STUDIES = 400, 1_000_000
 SPREAD = 0.1
+
+CHAINS, DRAWS = 4, 1000
+"""Of a hierarchical fit."""

@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from surething.core.defaults import SEED
+from surething.core.defaults import CHAINS, DRAWS, SEED
 from surething.core.errors import InputError
 from surething.core.types import Tables
 from surething.data.account import account_tables
@@ -22,13 +22,16 @@ def fit(
     *,
     pool: bool = False,
     hierarchical: bool = False,
+    draws: int = DRAWS,
+    chains: int = CHAINS,
     seed: int = SEED,
     **options: Unpack[Options],
 ) -> Results:
     """Fit one or more models to each participant, or with `pool` to the summed counts, with profile intervals.
 
     `data` is a table, a folder, a study file, a bundled study or a DataFrame. `fix={"gamma": 0}` holds a parameter,
-    and `tie={"mu_good": "mu_bad"}` makes two equal. `hierarchical` fits a Bayesian model of the whole group instead.
+    and `tie={"mu_good": "mu_bad"}` makes two equal. `hierarchical` fits a Bayesian model of the whole group instead,
+    keeping `draws` from each of the `chains`; those results also have `to_arviz()`.
     """
     setting = prepare(data, model, **options)
     if not setting.models:
@@ -39,7 +42,9 @@ def fit(
             raise InputError("--pool and --hierarchical exclude each other: a hierarchical fit needs the participants.")
         from surething.verbs.hierarchical import fit_hierarchical
 
-        return fit_hierarchical(setting, seed=seed)
+        return fit_hierarchical(setting, seed=seed, draws=draws, chains=chains)
+    if (draws, chains) != (DRAWS, CHAINS):
+        raise InputError("--draws and --chains belong to a hierarchical fit. Add --hierarchical, or leave them out.")
     setting = with_free_priors(setting)
     tables = merged(_fit_group(setting, group, pool) for group in setting.study.groups)
     return Results(tables | account_tables(setting.study), setting.about("fit") | {"pooled": pool})

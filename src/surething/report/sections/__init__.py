@@ -27,6 +27,8 @@ SECTIONS: tuple[str, ...] = (
     "time_courses",
     "comparison",
     "fits",
+    "hierarchical",
+    "individuals",
     # How far the comparison holds
     "bootstrap",
     "sensitivity",

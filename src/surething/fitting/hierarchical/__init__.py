@@ -1,0 +1,1 @@
+"""Hierarchical Bayesian fits: participants differ, and their parameters come from one population."""

@@ -1,0 +1,76 @@
+"""Choosing a sampler for the data, and running it until it converges or has had its chances."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from surething.core.errors import InputError
+from surething.core.threads import generator
+from surething.core.types import Floats
+from surething.data.counts import Counts
+from surething.fitting.hierarchical.diagnostics import FEWEST_EFFECTIVE
+from surething.fitting.hierarchical.gibbs import Gibbs
+from surething.fitting.hierarchical.integral import SMALLEST_CLOUD, Integral
+from surething.fitting.hierarchical.marginal import marginal_runs
+from surething.fitting.hierarchical.population import Draws
+from surething.fitting.hierarchical.proposal import BEARABLE
+from surething.fitting.hierarchical.summary import Posterior
+from surething.models.bound import BoundModel
+
+_PILOT_SWEEPS = 120
+_PILOT_TOLERANCE = 1.0
+_CHEAP = 8e5
+"""Nanoseconds for one group's likelihood. A cheap one is tried first, a bearable one if Gibbs sampling fails."""
+_MOST_PARAMETERS = 8
+"""Beyond this, a mixture cannot follow the group's posterior closely enough to propose from."""
+_MOST_SCORES = 5 * 10**7
+_FEWEST_DRAWS = 50
+
+
+def require_feasible(model: BoundModel, participants: int, chains: int, draws: int) -> None:
+    """Refuse a fit that has nothing to estimate, nothing to diagnose, or more draws than memory should hold."""
+    if not model.parameters:
+        raise InputError(f"The model {model.name} has no free parameter to fit hierarchically. Fix fewer of them.")
+    if chains < 2 or draws < _FEWEST_DRAWS:
+        raise InputError(
+            f"Convergence cannot be judged from --chains {chains} and --draws {draws}. "
+            f"Give at least 2 chains and {_FEWEST_DRAWS} draws."
+        )
+    if (scores := len(model.parameters) * participants * chains * draws) > _MOST_SCORES:
+        raise InputError(
+            f"A hierarchical fit of {model.name} would keep {scores:,} values (parameters × participants × chains × "
+            f"draws), and the limit is {_MOST_SCORES:,}. Lower --draws, or fit a sample of the participants."
+        )
+
+
+def sample(model: BoundModel, counts: Counts, *, seed: int, chains: int, draws: int, title: str = "") -> Posterior:
+    """The first run that converges, or else the last. One too short to pass is not tried again."""
+    order = np.lexsort(counts.values.T)  # So that the order of the rows decides nothing.
+    back = np.argsort(order)
+    for run in _runs(model, counts.values[order], seed, chains, draws, title or model.name):
+        restored = replace(run, scores=run.scores[..., back], log_likelihood=run.log_likelihood[..., back])
+        posterior = Posterior(model, counts, restored)
+        if chains * draws < 2 * FEWEST_EFFECTIVE or posterior.status["converged"]:
+            break
+    return posterior
+
+
+def _runs(model: BoundModel, counts: Floats, seed: int, chains: int, draws: int, title: str) -> Iterator[Draws]:
+    rng = generator(seed, "hierarchical")
+    smallest = Integral(model, counts, SMALLEST_CLOUD, seed)
+    cost = _cloud_cost(smallest, rng)
+    if cost > _CHEAP:
+        yield from islice(Gibbs(model, counts, chains, rng).runs(draws, title), 1 if cost <= BEARABLE else 2)
+    if cost <= BEARABLE:
+        yield from islice(marginal_runs(smallest, chains, draws, rng, title), 3)
+
+
+def _cloud_cost(smallest: Integral, rng: np.random.Generator) -> float:
+    """What a cloud costs that is about right where short pilot chains end."""
+    if len(smallest.model.parameters) > _MOST_PARAMETERS or smallest.cost > BEARABLE:
+        return np.inf
+    pilot = Gibbs(smallest.model, smallest.counts, 6, rng)
+    pilot.warm_up(_PILOT_SWEEPS, anneal=True)
+    return smallest.refined(pilot.groups, _PILOT_TOLERANCE, 2 * BEARABLE).cost
