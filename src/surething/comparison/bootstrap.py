@@ -80,7 +80,7 @@ def _test(null: Fits, other: Fits | None, replicates: int | None, seed: int) -> 
     people = plausible_people(null.model, counts.values[used], seed) if rows > 1 else None
     models = (null.model, other.model) if other else (null.model,)
     study = _Study(models, null.probabilities[used], counts.trials[used], people, seed)
-    sums = study.null_sums(replicates)
+    sums = np.maximum(study.null_sums(replicates), -np.inf if other else 0)
     heights, edges = np.histogram(sums, _BINS, range=(sums.min(), max(sums.max(), sums.min() + 0.01)))
     return {
         "statistic": statistic,

@@ -15,8 +15,8 @@ from surething.core.threads import blocks, generator
 from surething.core.types import Floats
 from surething.data.counts import Counts
 from surething.data.design import Design
-from surething.fitting.cloud import sobol
 from surething.fitting.search import maximise
+from surething.fitting.sobol import sobol
 from surething.models.bound import BoundModel
 
 _COMPONENTS = 4096

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from surething.core.threads import generator
 from surething.core.types import Floats
-from surething.fitting.cloud import sobol
 from surething.fitting.likelihood import logs
+from surething.fitting.sobol import sobol
 from surething.models.bound import BoundModel
 
 _POINTS = 1024

@@ -9,8 +9,8 @@ from surething.core.types import Floats, Ints, Record, Tables
 from surething.data.counts import Counts
 from surething.data.design import Design
 from surething.data.roles import Roles
-from surething.fitting.cloud import sobol
 from surething.fitting.search import maximise
+from surething.fitting.sobol import sobol
 from surething.models.bound import BoundModel, only_told
 
 _POINTS, _BINS = 2**14, 40

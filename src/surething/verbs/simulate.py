@@ -45,6 +45,8 @@ def simulate(
     """
     import pandas as pd
 
+    if spread and not (set or fitted):
+        raise InputError("--spread has no mean to spread about. Give --set or --fitted; the priors need no spread.")
     free = options.get("free") or ()
     options["free"] = (*([free] if isinstance(free, str) else free), *(set or ()))
     setting = prepare_plan(model, like, design, fitted, **options)
