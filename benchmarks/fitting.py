@@ -82,9 +82,8 @@ def optima():
         ours = fits.log_likelihood[[f"s{i}" for i in range(len(counts))]].to_numpy()
         best = np.max([ours, denser(model, counts), [evolved(model, row, rng) for row in counts]], axis=0)
         peer = np.array([baseline.fit(row, rng) for row in counts[:60]])
-        print(
-            f"| {trials:,} | {len(counts):,} | {np.mean(best - ours < 0.01):.2%} | {np.mean(best[:60] - peer < 0.01):.0%} of 60 |"
-        )
+        shares = np.mean(best - ours < 0.01), np.mean(best[:60] - peer < 0.01)
+        print(f"| {trials:,} | {len(counts):,} | {shares[0]:.2%} | {shares[1]:.0%} of 60 |", flush=True)
 
 
 def analyze():

@@ -12,11 +12,22 @@ TEST = {
     "p": 0.001,
 }
 CASE = {
-    **{"model": "q", "log_evidence": -100.0, "untested": False, "p_fit": 0.4},
-    **{"twin": "q-twin", "against_twin": 9.0, "against_twin_error": 0.1},
-    **{"hidden": "q-hidden", "against_hidden": 5.0, "against_hidden_error": 0.1},
-    **{"null_model": "markov2", "null_mean": -1.0, "null_sd": 1.0, "null_critical": 2.0},
-    **{"strongest_participant": "s7", "strongest_share": 1.0},
+    "model": "q",
+    "log_evidence": -100.0,
+    "untested": False,
+    "p_fit": 0.4,
+    "twin": "q-twin",
+    "against_twin": 9.0,
+    "against_twin_error": 0.1,
+    "hidden": "q-hidden",
+    "against_hidden": 5.0,
+    "against_hidden_error": 0.1,
+    "null_model": "markov2",
+    "null_mean": -1.0,
+    "null_sd": 1.0,
+    "null_critical": 2.0,
+    "strongest_participant": "s7",
+    "strongest_share": 1.0,
 }
 
 

@@ -45,8 +45,13 @@ def test_a_global_optimiser_finds_nothing_better(name):
         rival = differential_evolution(
             lambda points, row=row: -row @ logs(model.on_search(points.reshape(len(points), -1))),
             [(0, 1)] * len(model.parameters),
-            **{"popsize": 40, "maxiter": 60, "tol": 0, "rng": 0, "polish": False},
-            **{"vectorized": True, "updating": "deferred"},
+            popsize=40,
+            maxiter=60,
+            tol=0,
+            rng=0,
+            polish=False,
+            vectorized=True,
+            updating="deferred",
         )
         assert height >= -rival.fun - 1e-3
 

@@ -14,9 +14,9 @@ from surething.comparison.importance import sharp_evidence
 from surething.core.progress import task
 from surething.core.threads import blocks, generator, thread_map
 from surething.core.types import Bools, Floats, Ints
-from surething.fitting.cloud import sobol
 from surething.fitting.likelihood import log_likelihood, logs
 from surething.fitting.search import distinct_rows
+from surething.fitting.sobol import sobol
 from surething.models.bound import BoundModel
 
 _REPLICATES = 8
@@ -33,7 +33,7 @@ _CHEAP_NANOSECONDS = 1e7
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Each row's log evidence and standard error. Rows share points, so the `error` of the total is its own estimate."""
+    """Each row's log evidence and standard error. Rows share points, so the total's `error` is estimated apart."""
 
     values: Floats
     errors: Floats
@@ -47,7 +47,7 @@ class Evidence:
 def log_evidence(model: BoundModel, counts: Floats, *, seed: int, tolerance: float = 0.1) -> Evidence:
     """The log evidence of counts (rows, cells), refined until the total's error is near `tolerance`.
 
-    No single row is refined below an error of 0.02, so the total over many participants with many trials may stay above it.
+    No single row is refined below an error of 0.02, so a total over many sharp rows may stay above it.
     """
     if not model.parameters or (model.model.saturated and not model.constraints.names):
         return Evidence(_exact(model, counts), np.zeros(len(counts)), 0.0)
@@ -55,11 +55,12 @@ def log_evidence(model: BoundModel, counts: Floats, *, seed: int, tolerance: flo
     copies = np.bincount(inverse)
     row_error = max(tolerance / np.sqrt(len(counts)), _FINEST_ROW_ERROR)
     values, errors, deviations, sharp = _from_cloud(model, distinct, copies, seed, tolerance, row_error)
+    own_error = max(row_error, tolerance / 2 / max(float(np.linalg.norm(copies[sharp])), 1))
 
     with task(f"Integrating {model.name}", int(sharp.sum())) as advance:
 
         def own(row: int) -> tuple[float, float]:
-            found = sharp_evidence(model, distinct[row], generator(seed, "evidence", row), row_error)
+            found = sharp_evidence(model, distinct[row], generator(seed, "evidence", row), own_error)
             advance(1)
             return found
 
@@ -119,7 +120,7 @@ def _sums(model: BoundModel, counts: Floats, span: slice, seed: int, replicate: 
     for chunk in blocks(points.shape[1], _CHUNK_POINTS):
         table = logs(model.on_prior(points[:, chunk])).astype(precision)
         for rows in blocks(len(counts), _CHUNK_ROWS):
-            terms = weights[rows] @ table
+            terms = np.matmul(weights[rows], table)
             top = terms.max(axis=1)
             np.exp(np.maximum(np.subtract(terms, top[:, None], out=terms), -40, out=terms), out=terms)
             found = top + np.log(terms.sum(axis=1), dtype=np.float64), 2 * top + np.log(np.vecdot(terms, terms))

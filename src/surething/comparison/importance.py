@@ -37,10 +37,11 @@ def sharp_evidence(
     tops = _to_prior(model, peaks(model, counts, min(16 + cloud_of(model).regions // 2, affordable // 64), _DEPTH))
     centres, factors, masses = _shape(heights, tops)
     first = centres, factors, 0.8 * special.softmax(masses) + 0.2 / len(masses)
-    mixture, estimates = first, []
+    mixture: tuple[Floats, ...] = first
+    estimates = []
     for count, size in _ROUNDS:
         size = min(size, affordable)
-        points, weights = _sample(heights, *mixture, size, rng)
+        points, weights = _sample(heights, mixture, size, rng)
         scaled = np.exp(weights - weights.max())
         error = np.sqrt(max(scaled @ scaled / scaled.sum() ** 2 - 1 / size, 0))
         estimates.append((float(weights.max() + np.log(scaled.sum() / size) + error**2 / 2), float(error)))
@@ -90,13 +91,12 @@ def _shape(heights: Callable[[Floats], Floats], centres: Floats) -> tuple[Floats
 
 def _sample(
     heights: Callable[[Floats], Floats],
-    centres: Floats,
-    factors: Floats,
-    shares: Floats,
+    mixture: tuple[Floats, ...],
     size: int,
     rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
     """The draws (parameters, n) that fall inside the cube, out of `size`, and the logs of their weights."""
+    centres, factors, shares = mixture
     dimensions = centres.shape[1]
     freedom = 6 - dimensions % 2  # This makes the density a whole power, which is quick.
     from_prior = int(_FROM_PRIOR * size)
@@ -117,7 +117,7 @@ def _sample(
 def _evenly(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
     """Positions drawn in proportion to the weights, with as little chance in it as can be."""
     edges = np.cumsum(weights)
-    return np.searchsorted(edges[:-1], (np.arange(count) + rng.random()) / count * edges[-1])
+    return np.asarray(np.searchsorted(edges[:-1], (np.arange(count) + rng.random()) / count * edges[-1]))
 
 
 @compiled

@@ -61,7 +61,7 @@ def verdict(
 
 
 def leading_case(cases: Sequence[Record]) -> Record | None:
-    """The model that the verdict speaks of: of those that explain the data, or else of all, the one with most evidence."""
+    """The model that the verdict speaks of: one that explains the data if any does, and then by evidence."""
     return max(cases, key=lambda case: (explains(case), case["log_evidence"]), default=None)
 
 
@@ -180,8 +180,8 @@ def _prior_decides(widths: Sequence[Record], rival: str, needed: float, factor: 
         and record["width"] != 1
     ]
     return [
-        f"The prior decides this comparison: with {record['parameter']} from {record['low']:.3g} to {record['high']:.3g} "
-        f"the factor is {record['log_bayes_factor']:+.1f}."
+        f"The prior decides this comparison: with {record['parameter']} from {record['low']:.3g} to "
+        f"{record['high']:.3g} the factor is {record['log_bayes_factor']:+.1f}."
         for record in sorted(reversing, key=lambda record: abs(math.log(record["width"])))[:1]
     ]
 

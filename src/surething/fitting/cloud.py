@@ -1,15 +1,14 @@
 """A model evaluated once on a quasi-random cloud, which then gives every participant a start in every basin."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from surething.core.compiled import compiled
-from surething.core.threads import generator
 from surething.core.types import Floats, Ints
 from surething.fitting.likelihood import logs
+from surething.fitting.sobol import sobol
 from surething.models.bound import BoundModel
 
 _MOST_REGIONS = 256
@@ -17,19 +16,6 @@ _POINTS_PER_REGION = 512
 _CLOUD_NANOSECONDS = 1e9
 _CLOUD_VALUES = 2**23
 _STEPS = 96
-
-
-@lru_cache(maxsize=64)
-def sobol(dimensions: int, size: int, seed: int) -> Floats:
-    """Scrambled Sobol points (dimensions, size) inside the unit cube. A power of two as the size balances them."""
-    from scipy.stats import qmc
-
-    if dimensions == 0:
-        return np.empty((0, size))
-    engine = qmc.Sobol(dimensions, bits=30, rng=generator(seed, "sobol"))
-    points = np.ascontiguousarray(engine.random_base2(max(size - 1, 0).bit_length())[:size].T) + 2.0**-31
-    points.flags.writeable = False
-    return points
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +53,7 @@ def _make(model: BoundModel, density: int) -> Cloud:
     while np.prod(strata, dtype=np.float64) > _MOST_REGIONS * density:
         strata[np.argmax(np.where(strata > 1, strata / (1 + turns), 0))] -= 1
     affordable = min(_CLOUD_NANOSECONDS / model.on_search.cost, _CLOUD_VALUES / len(model.design.cells))
-    size = density * 2 ** int(np.log2(max(min(np.prod(strata) * _POINTS_PER_REGION, affordable), 1024)))
+    size = density * 2 ** int(np.log2(np.clip(np.prod(strata) * _POINTS_PER_REGION, 1024, max(affordable, 1024))))
     even = sobol(len(strata), size, 0)
     region = np.ravel_multi_index(tuple((even * strata[:, None]).astype(np.int64)[strata > 1]), strata[strata > 1])
     order = np.argsort(region.astype(np.uint16), kind="stable")

@@ -10,13 +10,14 @@ import numpy as np
 from surething.core.compiled import compiled
 from surething.core.types import Bools, Floats, Ints
 from surething.fitting.likelihood import SMALLEST
+from surething.fitting.newton import bounded_step
 from surething.models.bound import BoundModel
 
 _DIFFERENCE = 1e-7
 _MOST_STEPS = 300
 _TOLERANCE = 1e-8
 _APPROACH = 0.97
-"""The share of its distance to a wall that a probability may cover in a step. On the wall it has no slope to leave by."""
+"""The share of its distance to a wall that a probability may cover in a step: on the wall it has no slope."""
 
 # Columns of the table of scalars.
 _HEIGHT, _DAMPING, _PROMISED, _LAST_GAIN = range(4)
@@ -118,7 +119,7 @@ def _absorb(
         if gain < np.inf:
             agreement = 2 * gain / scalars[k, _PROMISED] - 1
             scalars[k, _DAMPING] *= max(0.2, 1 - agreement * agreement * agreement)
-            # The symmetric rank-one update, of an estimate that fades as the misfit does.
+            # The symmetric rank-one update. After a long climb, the earlier estimate no longer applies.
             along = length = norm = 0.0
             for i in range(size):
                 for j in range(size):
@@ -151,53 +152,21 @@ def _propose(
 ) -> int:
     """Set the next point of each start that is still worth following. Move those to the front; return their number."""
     size, each, kept = points.shape[1], len(points) // len(leaders), 0
-    hessian, factor = np.empty((size, size)), np.empty((size, size))
-    step, held = np.empty(size), np.empty(size, dtype=np.bool_)
+    hessian, factor, room = np.empty((size, size)), np.empty((size, size)), np.empty((2, size))
+    gradient, step, held = np.empty(size), np.empty(size), np.empty(size, dtype=np.bool_)
     for a in range(len(active)):
         k = active[a]
-        leader = leaders[k // each]
-        promised = distance = 0.0
-        for attempt in range(2):
+        row = k // each
+        leader, promised, distance = leaders[row], 0.0, 0.0
+        for trust in (1.0, 0.0):  # A secant estimate that makes the curvature indefinite is forgotten.
             for i in range(size):
                 for j in range(size):
-                    secant[k, i, j] *= 1 - attempt
+                    secant[k, i, j] *= trust
                     hessian[i, j] = curvature[k, i, j] + secant[k, i, j]
                 hessian[i, i] += scalars[k, _DAMPING] * metric[i] + 1e-12 * curvature[k, i, i]
-                step[i] = 0.0
-                held[i] = approach[k // each, i] * (points[k, i] if gradients[k, i] < 0 else 1 - points[k, i]) == 0
-            # Solve by Cholesky for the free parameters; hold the one that leaves the cube first, and solve again.
-            definite, worst = True, 0
-            while definite and worst >= 0:
-                for i in range(size):
-                    if held[i]:
-                        continue
-                    right = gradients[k, i]
-                    for j in range(size):
-                        right -= hessian[i, j] * step[j] if held[j] else 0.0
-                    for j in range(i + 1):
-                        entry = 0.0 if held[j] else hessian[i, j]
-                        for m in range(0 if held[j] else j):
-                            entry -= factor[i, m] * factor[j, m]
-                        if j < i:
-                            factor[i, j] = 0.0 if held[j] else entry * factor[j, j]
-                            right -= factor[i, j] * step[j]
-                        else:
-                            definite &= entry > 0
-                            factor[i, i] = 1 / np.sqrt(abs(entry))
-                    step[i] = right * factor[i, i]
-                worst, excess, wall = -1, 1.0, 0.0
-                for i in range(size - 1, -1, -1):
-                    if held[i]:
-                        continue
-                    for j in range(i + 1, size):
-                        step[i] -= 0.0 if held[j] else factor[j, i] * step[j]
-                    step[i] *= factor[i, i]
-                    room = approach[k // each, i] * (1 - points[k, i] if step[i] > 0 else -points[k, i])
-                    if abs(step[i]) > excess * abs(room):
-                        worst, excess, wall = i, abs(step[i]) / max(abs(room), 1e-300), room
-                if worst >= 0:
-                    held[worst], step[worst] = True, wall
-            if definite:
+                gradient[i] = gradients[k, i]
+                room[0, i], room[1, i] = -approach[row, i] * points[k, i], approach[row, i] * (1 - points[k, i])
+            if bounded_step(hessian, gradient, room, step, held, factor):
                 break
         for i in range(size):
             bend = -scalars[k, _DAMPING] * metric[i] * step[i]

@@ -71,7 +71,7 @@ def _nearby(model: BoundModel, counts: Floats, axes: Ints, positions: Floats) ->
     cloud = cloud_of(model)
     ranked = cloud.starts(counts[None], cloud.regions)[0]
     slices_away = np.floor(np.abs(ranked.T[axes] - positions[:, None]) * cloud.strata[axes, None] / 0.7)
-    return ranked[np.argsort(slices_away, axis=1, kind="stable")[:, : min(3 + cloud.regions // 12, 14)]]
+    return np.take(ranked, np.argsort(slices_away, axis=1, kind="stable")[:, : min(3 + cloud.regions // 12, 14)], 0)
 
 
 def _climb(model: BoundModel, counts: Floats, axes: Ints, positions: Floats, starts: Floats) -> tuple[Floats, Floats]:

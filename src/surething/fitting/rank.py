@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from surething.core.types import Bools, Floats
-from surething.fitting.cloud import sobol
+from surething.fitting.sobol import sobol
 from surething.models.bound import BoundModel
 
 _POINTS = 16

@@ -49,7 +49,7 @@ def peaks(model: BoundModel, counts: Floats, most: int, depth: float) -> Floats:
     ends, heights = polish(model, np.tile(counts, (len(starts), 1)), starts[:, None], cloud.strata)
     order = np.argsort(-heights[:, 0])
     high = ends[order[heights[order, 0] >= heights.max() - depth], 0]
-    return high[np.sort(np.unique(np.round(high, 3), axis=0, return_index=True)[1])]
+    return np.asarray(high[np.sort(np.unique(np.round(high, 3), axis=0, return_index=True)[1])])
 
 
 def distinct_rows(counts: Floats) -> tuple[Floats, Ints]:
@@ -78,7 +78,7 @@ def _search(model: BoundModel, counts: Floats) -> Floats:
         def best(span: slice) -> Floats:
             ends, heights = polish(model, counts[span], cloud.starts(counts[span], starts), cloud.strata, patience)
             advance(len(ends))
-            return ends[np.arange(len(ends)), heights.argmax(axis=1)]
+            return np.asarray(ends[np.arange(len(ends)), heights.argmax(axis=1)])
 
         return np.ascontiguousarray(np.concatenate(thread_map(best, blocks(len(counts), max(rows, 1)))).T)
 
