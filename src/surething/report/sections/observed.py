@@ -27,8 +27,8 @@ def section(results: "Results") -> Section | None:
     plots: list[Block] = []
     tables: list[Block] = []
     for label, cells in by_group(results.get("cells")).items():
-        models = list(dict.fromkeys(name for cell in cells for name in cell["predicted"]))
-        plots += _plots(label, cells, _featured(results, label, models))
+        models = _featured(results, label, list(dict.fromkeys(name for cell in cells for name in cell["predicted"])))
+        plots += _plots(label, cells, models)
         rows = [
             [
                 *(cell["condition"], _answers(cell), count(cell["count"]), count(cell["trials"])),
@@ -39,7 +39,9 @@ def section(results: "Results") -> Section | None:
         ]
         columns = ["Condition", "Responses", "Count", "Trials", "Observed", "95% interval", *models]
         tables.append(Table(columns, rows, titled("Every cell", label), folded=True))
-    reading = Text("Proportions are joint over what a condition asks, given what it tells.", "note")
+    reading = Text(
+        "Proportions are joint over what a condition asks, given what it tells. cells.csv has every model.", "note"
+    )
     return Section("Observed and predicted", [*plots, reading, *tables], terminal=False) if plots else None
 
 
