@@ -25,6 +25,8 @@ def spell_out(table: Table, recipe: Recipe) -> Table:
     meanings = {fold(label): steps for label, steps in recipe.conditions.items()}
     column = column.mapped(lambda label: meanings.get(fold(label), label))
     column = recipe.cleaned("condition", column)
+    if not column.codes.any():
+        raise InputError(f"{table.source}: the condition is blank in every row. {_FORM}")
     given = {label: dict(parse_steps(label).values) for label in column.labels}
     columns = {"condition": column}
     for name in dict.fromkeys(name for values in given.values() for name in values):

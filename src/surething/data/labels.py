@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 _INVISIBLE = dict.fromkeys([*range(32), *range(127, 160)], " ") | dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF], "")
-_WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{1,2}")
+_WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{0,2}")
 _DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|[1-9]\d*,(?:\d{1,2}|\d{4,}))")
-_EXPONENT = re.compile(r"-?\d\.\d+[eE][+-]\d\d")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d\d")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?", re.ASCII)
 _DIGITS = re.compile(r"(\d{1,30})", re.ASCII)
 

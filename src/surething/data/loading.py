@@ -76,4 +76,5 @@ def _source(data: object) -> tuple[object, Recipe, Path]:
     from surething.data.study_file import read_study_file
 
     recipe = read_study_file(path)
-    return recipe.data, replace(recipe, title=recipe.title or path.name), path.parent
+    models = [str(path.parent / model) if ".py" in model else model for model in recipe.models]
+    return recipe.data, replace(recipe, title=recipe.title or path.name, models=models), path.parent

@@ -63,7 +63,7 @@ def _counted(trials: Trials, sheet: Sheet, recipe: Recipe, notes: list[str]) -> 
     """The sheet's counts, and the trials in each kind of row, which are unknown for proportions without n."""
     table, kinds, used = trials.kinds.table, trials.kinds, sheet.rows
     missed = trials.fates.where(lambda label: label.startswith("missed"))
-    is_trial = trials.answered | missed
+    is_trial: Floats = (trials.answered | missed).astype(np.float64)
     counts = read_amounts("count", table, used, recipe)
     if counts is not None:
         if recipe.counts:
@@ -73,7 +73,7 @@ def _counted(trials: Trials, sheet: Sheet, recipe: Recipe, notes: list[str]) -> 
     if shares is None:
         values = _summed(sheet, None)
         _check_not_counts(trials, used, values, recipe, notes)
-        return values, is_trial * kinds.rows.astype(np.float64)
+        return values, is_trial * kinds.rows
     if (unanswered := missed[kinds.of_row] & (shares > 0)).any():
         raise table.error(unanswered, "a proportion has no answer. Give shares of the trials that were answered.")
     sizes = read_amounts("n", table, used, recipe)

@@ -35,7 +35,13 @@ def join_screens(table: Table, fates: Column, screens: Screens, others: list[str
         trial, _ = distinct([*owners, *(table.require(name).codes for name in screens.trial)])
     else:  # A trial goes on for as long as its screens follow the steps of its condition.
         starts = np.any([codes[1:] != codes[:-1] for codes in [*owners, condition.codes]], axis=0)
-        trial = np.concatenate([[0], np.cumsum(starts | (place[1:] <= place[:-1]))])
+        starts = np.concatenate([[True], starts | (place[1:] <= place[:-1])])
+        trial, shown = np.cumsum(starts) - 1, set(map(fold, variable.labels))
+        opening = np.array(
+            [min((s.keys.index(key) for key in shown & set(s.asked)), default=len(s.keys)) for s in steps]
+        )
+        if (midway := live & starts & (condition.codes > 0) & (place > opening[condition.codes])).any():
+            raise _out_of_order(table, midway)
     _check_order(table, trial, place, variable, live)
 
     first = np.unique(trial, return_index=True)[1]
@@ -75,7 +81,12 @@ def _check_order(table: Table, trial: Codes, place: Codes, variable: Column, liv
     backwards = np.zeros(len(trial), bool)
     backwards[order[1:]] = (trial[order[1:]] == trial[order[:-1]]) & (place[order[1:]] < place[order[:-1]])
     if backwards.any():
-        label = table.require("condition")[backwards.argmax()]
-        raise table.error(
-            backwards, f"the screens are not in the order of the condition {label!r}. Correct it, or the order of rows."
-        )
+        raise _out_of_order(table, backwards)
+
+
+def _out_of_order(table: Table, rows: Bools) -> InputError:
+    return table.error(
+        rows,
+        f"the screens are not in the order of the condition {table.require('condition')[rows.argmax()]!r}. Correct it. "
+        "If screens are missing, name the column that numbers the trials as `trial` under [screens].",
+    )

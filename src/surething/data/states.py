@@ -53,18 +53,15 @@ def settle_states(
 
 def _strays(uses: Mapping[str, int]) -> list[str]:
     """Labels beside two main ones that are rare, look like a code for no answer, or look like a slip of the keys."""
-    labels = sorted(uses, key=lambda label: (fold(label) in MISSING_LOOKALIKES, -uses[label], label))
+    labels = sorted(uses, key=lambda label: (fold(label) in MISSING_LOOKALIKES, -uses[label], -len(label), label))
     main, rest = labels[:2], labels[2:]
     if not rest or _is_scale(labels):
         return []
-    total = sum(uses.values())
-    if sum(uses[label] for label in rest) <= _RARE * total or (len(rest) == 1 == uses[rest[0]] < uses[main[1]]):
+    few = sum(uses[label] for label in rest)
+    lone = len(rest) == 1 and (few == 1 < uses[main[1]] or few <= min(3, uses[main[1]] / 4))
+    if lone or few <= _RARE * sum(uses.values()):
         return rest
-    odd = [
-        label
-        for label in rest
-        if fold(label) in MISSING_LOOKALIKES or any(2 * uses[label] <= uses[m] and _slip(label, m) for m in main)
-    ]
+    odd = [label for label in rest if fold(label) in MISSING_LOOKALIKES or any(_slip(label, other) for other in main)]
     return odd if odd == rest else []
 
 

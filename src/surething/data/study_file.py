@@ -31,7 +31,7 @@ def read_study_file(path: Path) -> Recipe:
         check_limit("bytes of a study file", path.stat().st_size, str(path), "Give the TOML file, not the data.")
         with examine(path).open() as stream:
             text = stream.read()
-        keys = tomllib.loads("\n".join(re.split(r"\r\n?|\n", text)))
+        keys = tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " "))
     except OSError as error:
         raise InputError(f"{path}: it cannot be read ({error.strerror}). Check the name and the folder.") from None
     except (ValueError, RecursionError) as error:

@@ -11,7 +11,7 @@ from surething.core.types import Bools, Floats, Ints
 from surething.data.columns import Codes, Column, Table, distinct
 from surething.data.counts import Counts
 from surething.data.design import Condition, Design, Step
-from surething.data.labels import fold, natural_order, spellings
+from surething.data.labels import NOT_AVAILABLE, fold, natural_order, spellings
 from surething.data.limits import check_limit
 from surething.data.numbers import label_values
 from surething.data.recipe import Recipe
@@ -142,12 +142,15 @@ def _participants(table: Table, rows: Bools, recipe: Recipe, notes: list[str]) -
         return None
     if codes := recipe.recoding("participant"):
         column = column.mapped(lambda label: codes.get(fold(label), label))
+    words = [label for label in column.labels[1:] if not (label.isascii() and label.isdecimal())]
+    if len(words) < len(column.labels) - 1 and NOT_AVAILABLE.issuperset(map(fold, words)):
+        column = column.mapped(lambda label: label if label.isdecimal() else "")  # Among numbers, NA is no initials.
     if (nameless := rows & (column.codes == 0)).any():
         if np.array_equal(nameless, rows):
             return None
         raise table.error(nameless, "participant is blank. Fill it in, or take it from file names in a study file.")
     column = column if rows.all() else column.take(rows)
-    if not all(map(str.isdecimal, column.labels[1:])):
+    if words:
         uses = column.uses()
         spelled = spellings(uses.items())
         if len(spelled) < len(uses):

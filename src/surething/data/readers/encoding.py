@@ -49,7 +49,7 @@ def examine(path: Path, encoding: str | None = None) -> Text:
         while block := stream.read(_BLOCK):
             if not size and 4 * block.count(0, 0, 400) > len(block[:400]):
                 odd = block[: 1 << 16]
-            size, lines, last = size + len(block), lines + block.count(b"\n"), block[-1:]
+            size, lines, last = size + len(block), lines + block.count(b"\n"), block.rstrip(b"\0")[-1:]
             check_limit("bytes of text", size, str(path))
             if not odd and not block.isascii():
                 try:

@@ -15,13 +15,13 @@ from surething.data.labels import tidy
 from surething.data.limits import check_limit
 from surething.data.readers.request import Request
 
-Row: TypeAlias = tuple[int, list[str]]
+Row: TypeAlias = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
 HEAD = 60
 """The header is looked for in this many rows."""
 
-_CELLS_AT_ONCE = 200_000
+_CELLS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,8 @@ def _regular(rows: Iterable[Row], width: int, place: str, keep_blank: bool) -> I
                     f"{place} {line}: found {len(cells)} cells, but the header has {width}. Name every column, and "
                     "put quotes around a cell that holds the separator."
                 )
-            cells = cells + [""] * (width - len(cells))
-        yield line, cells
+            cells = [*cells, *[""] * (width - len(cells))]
+        yield line, tuple(cells)  # The garbage collector soon stops scanning a tuple of text, but never a list.
 
 
 def _filled(cells: Sequence[str]) -> int:
