@@ -40,7 +40,7 @@ def sharp_evidence(
     mixture: tuple[Floats, ...] = first
     estimates = []
     for count, size in _ROUNDS:
-        size = min(size, affordable)
+        size = min(size // 4 if affordable < 4 * _ROUNDS[0][1] else size, affordable)  # A slow model starts small.
         points, weights = _sample(heights, mixture, size, rng)
         scaled = np.exp(weights - weights.max())
         error = np.sqrt(max(scaled @ scaled / scaled.sum() ** 2 - 1 / size, 0))

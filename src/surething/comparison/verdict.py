@@ -9,6 +9,7 @@ from surething.core.types import Record
 
 QUESTIONS = ("Is there interference?", "Does a quantum model explain it?", "Is the explanation specifically quantum?")
 _CLEAR_LEAD = math.log(3)
+_PRIOR_DECIDES = "The prior decides this comparison"
 _LAWS = {
     "total_probability": "the law of total probability",
     "prior_free": "the prior-free law of total probability",
@@ -43,6 +44,9 @@ def verdict(
         headline = f"There is interference, and {name} explains it, but is not shown to beat a classical rival."
     else:
         headline = f"There is interference, and {name} explains it better than its classical rivals."
+    prior_decides = any(_PRIOR_DECIDES in part.text for part in parts)
+    if prior_decides and second.holds:
+        headline += " The prior decides part of this."
     answers = [
         {"question": q, "answer": part.answer, "text": part.text} for q, part in zip(QUESTIONS, parts, strict=True)
     ]
@@ -51,6 +55,7 @@ def verdict(
         "interference": bool(first.holds),
         "explained": second.holds,
         "specifically_quantum": third.holds,
+        "prior_decides": prior_decides,
         "model": name,
         "headline": headline,
         "parts": answers,
@@ -115,14 +120,14 @@ def _explanation(case: Record | None, widths: Sequence[Record]) -> _Part:
     name, factor = case["model"], case["against_twin"]
     sentences = [
         f"{name} is the quantum model with the best case. Its log Bayes factor against {case['twin']}, which lacks "
-        f"the interference, is {factor:+.1f} ± {case['against_twin_error']:.2f}."
+        f"the interference, is {factor:+.2f} ± {case['against_twin_error']:.2f}."
     ]
     if factor <= 0:
         sentences.append("That is no lead.")
     elif case["null_critical"] is not None:
         sentences.append(
             f"That is {'more' if _beats_twin(case) else 'no more'} than chance gives: in data simulated from "
-            f"{case['null_model']} it is {case['null_mean']:+.1f} ± {case['null_sd']:.1f}, and below "
+            f"{case['null_model']} it is {case['null_mean']:+z.1f} ± {case['null_sd']:.1f}, and below "
             f"{case['null_critical']:+.1f} in 95% of studies."
         )
     if factor > 0 and case["strongest_share"] is not None:
@@ -151,7 +156,7 @@ def _specificity(case: Record | None, widths: Sequence[Record], explained: bool)
     factor, error = case["against_hidden"], case["against_hidden_error"]
     figures = (
         f"Against {case['hidden']}, a classical model that can also break the law, the log Bayes factor of "
-        f"{case['model']} is {factor:+.1f} ± {error:.2f}."
+        f"{case['model']} is {factor:+.2f} ± {error:.2f}."
     )
     if not explained:
         return _Part(None, "Not assessed", f"That needs a quantum explanation first. {figures}")
@@ -180,7 +185,7 @@ def _prior_decides(widths: Sequence[Record], rival: str, needed: float, factor: 
         and record["width"] != 1
     ]
     return [
-        f"The prior decides this comparison: with {record['parameter']} from {record['low']:.3g} to "
+        f"{_PRIOR_DECIDES}: with {record['parameter']} from {record['low']:.3g} to "
         f"{record['high']:.3g} the factor is {record['log_bayes_factor']:+.1f}."
         for record in sorted(reversing, key=lambda record: abs(math.log(record["width"])))[:1]
     ]

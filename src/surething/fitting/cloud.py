@@ -26,6 +26,8 @@ class Cloud:
     logs: NDArray[np.float32]
     edges: Ints
     strata: Floats
+    rugged: bool = False
+    """Whether the predictions wave faster than the points that the model can afford resolve."""
 
     @property
     def regions(self) -> int:
@@ -65,7 +67,11 @@ def _make(model: BoundModel, density: int) -> Cloud:
         travelled = np.cumsum(np.r_[0, speeds[i] + 0.1 * speeds[i].mean() + 1e-12])
         share = (1 + 2 * overhang) * even[i, order] - overhang
         points[i] = np.interp(share, travelled / travelled[-1], np.linspace(0, 1, len(travelled)))
-    return Cloud(points.T.copy(), logs(model.on_search(points)).astype(np.float32), edges, strata.astype(np.float64))
+    table = logs(model.on_search(points)).astype(np.float32)
+    rugged = bool(
+        turns.max() > _STEPS / 8 and model.on_search.cost * _MOST_REGIONS * _POINTS_PER_REGION > _CLOUD_NANOSECONDS
+    )
+    return Cloud(points.T.copy(), table, edges, strata.astype(np.float64), rugged)
 
 
 def _survey(model: BoundModel) -> tuple[Floats, Floats]:

@@ -10,6 +10,7 @@ from surething.core.types import Floats, Ints
 from surething.fitting.cloud import cloud_of
 from surething.fitting.likelihood import log_likelihood
 from surething.fitting.polish import polish
+from surething.fitting.rugged import starts_for
 from surething.models.bound import BoundModel
 
 _STARTS = 24
@@ -45,7 +46,7 @@ def maximise(model: BoundModel, counts: Floats) -> Optima:
 def peaks(model: BoundModel, counts: Floats, most: int, depth: float) -> Floats:
     """Local optima (peaks, parameters) of one row, the best first, down to `depth` below it. A ridge gives several."""
     cloud = cloud_of(model)
-    starts = cloud.starts(counts[None], most)[0]
+    starts = starts_for(model, cloud, counts[None], most)[0]
     ends, heights = polish(model, np.tile(counts, (len(starts), 1)), starts[:, None], cloud.strata)
     order = np.argsort(-heights[:, 0])
     high = ends[order[heights[order, 0] >= heights.max() - depth], 0]
@@ -76,7 +77,8 @@ def _search(model: BoundModel, counts: Floats) -> Floats:
     with task(f"Fitting {model.name}", len(counts)) as advance:
 
         def best(span: slice) -> Floats:
-            ends, heights = polish(model, counts[span], cloud.starts(counts[span], starts), cloud.strata, patience)
+            begun = starts_for(model, cloud, counts[span], starts)
+            ends, heights = polish(model, counts[span], begun, cloud.strata, patience)
             advance(len(ends))
             return np.asarray(ends[np.arange(len(ends)), heights.argmax(axis=1)])
 

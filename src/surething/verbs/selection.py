@@ -5,18 +5,20 @@ from dataclasses import replace
 
 from surething.core.errors import InputError
 from surething.core.types import Record
-from surething.models.bound import only_told
+from surething.models.bound import bind, only_told
 from surething.models.contract import Model
 from surething.models.forms import free_prior, hidden, twin
 from surething.models.registry import BUILT_IN
 from surething.verbs.setting import Setting
+
+_SLOW_NANOSECONDS = 3e5
 
 
 def with_suitable_models(setting: Setting) -> tuple[Setting, list[Record]]:
     """Every built-in model that suits all groups, unless models were named; and why each other one was left out."""
     if setting.models:
         return setting, []
-    reasons = {model: _objection(setting, model) for model in BUILT_IN.values()}
+    reasons = {model: _objection(setting, model) or _too_slow(setting, model) for model in BUILT_IN.values()}
     left_out = [
         {"group": {}, "kind": "model", "name": model.name, "reason": reason}
         for model, reason in reasons.items()
@@ -56,6 +58,14 @@ def _objection(setting: Setting, model: Model) -> str:
     except InputError as error:
         return str(error)
     return ""
+
+
+def _too_slow(setting: Setting, model: Model) -> str:
+    """Why a model that suits the study is fitted only when it is named; nothing if it is quick enough."""
+    design = setting.counts_for(model, setting.study.groups[0]).design
+    if not model.covariates or bind(model, design, setting.study.roles).on_search.cost < _SLOW_NANOSECONDS:
+        return ""
+    return f"it suits the design, but takes many seconds for each participant. Ask for it with --model {model.name}"
 
 
 def _with(setting: Setting, models: Iterable[Model]) -> Setting:
