@@ -26,6 +26,7 @@ _ANYWHERE = 0.1
 """The share of tables that are drawn with no regard to the model, so that none is out of the sample's reach."""
 _MOST_NATS = 8.5
 """Above this, the model tells more distributions apart than the mixture has components."""
+_FEWEST_TRIALS = 8
 _PATTERNS = 6
 """The different numbers of trials for which complexity is computed; other participants follow the nearest."""
 _EXACT_TRIALS = 100_000
@@ -92,12 +93,13 @@ def _complexity(model: BoundModel, trials: Floats, rank: int, seed: int, toleran
     """Sample where that is reliable. With more trials, go on by (rank / 2)·ln n + c₀ + c₁ / √n from two smaller n."""
     sample = partial(_sampled, model, seed=seed, tolerance=tolerance)
     fewer = trials
-    while (found := sample(fewer)) is None:
-        fewer = np.ceil(fewer / 2)
+    while not np.isfinite((found := sample(fewer)).error):
+        excess = np.exp(2 * (found.value - _MOST_NATS + 0.5) / max(rank, 1))
+        fewer = np.ceil(fewer / np.clip(excess, 2, fewer.max() / 4))
     if fewer is trials:
         return found
     fewest = np.ceil(fewer / 4)
-    lower = sample(fewest) or found
+    lower = sample(fewest, surveyed=True)
     run = trials > 0
     step, rest = (np.exp(np.mean(np.log(more[run] / less[run]))) for more, less in ((fewer, fewest), (trials, fewer)))
     reach = (1 - rest**-0.5) / (step**0.5 - 1)
@@ -106,14 +108,19 @@ def _complexity(model: BoundModel, trials: Floats, rank: int, seed: int, toleran
     return Complexity(float(found.value + rank / 2 * np.log(rest) + bend), float(error), True)
 
 
-def _sampled(model: BoundModel, trials: Floats, *, seed: int, tolerance: float) -> Complexity | None:
-    """Importance sampling from a mixture of the model's own distributions. None if there are too many to cover."""
+def _sampled(model: BoundModel, trials: Floats, *, seed: int, tolerance: float, surveyed: bool = False) -> Complexity:
+    """Importance sampling from a mixture of the model's own distributions.
+
+    If there are too many to cover, the result is a rough figure with an endless error, unless more trials were
+    already `surveyed` and found to be within reach.
+    """
     cloud = model.on_search(sobol(len(model.parameters), _COMPONENTS, seed)).T
     even = np.full(_COMPONENTS, 1 / _COMPONENTS)
     pilot = partial(_weigh, model, trials, cloud, even, ("pilot", seed), True)
     drawn = np.concatenate(gather_tasks(f"Surveying {model.name}", pilot, _COMPONENTS // _TASK_TABLES))
-    if special.logsumexp(drawn[:, 0]) - np.log(len(drawn)) > _MOST_NATS and trials.max() > 4:
-        return None
+    rough = float(special.logsumexp(drawn[:, 0]) - np.log(len(drawn)))
+    if rough > _MOST_NATS and trials.max() > _FEWEST_TRIALS and not surveyed:
+        return Complexity(rough, np.inf)
     # The pilot's fits, by their weights, lie where the sum has its mass. Heavy weights are tamed.
     fitted = special.softmax(np.minimum(drawn[:, 0], np.quantile(drawn[:, 0], 0.99)))
     mixture = np.concatenate([cloud, drawn[:, 1:]]), np.concatenate([0.25 * even, 0.75 * fitted])

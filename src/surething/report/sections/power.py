@@ -73,7 +73,7 @@ def _best_split(rows: Sequence[Record]) -> str:
     planned, best = rows[0], next(row for row in rows if row["best"])
     powers = f"With {count(best['participants'])} participants its power is {number(best['smoothed'], 2)}"
     if best is planned or best["smoothed"] - planned["power"] < 2 * planned["error"]:
-        return f"No other split of the trials is clearly better than the planned one ({trials(planned)})."
+        return "No other split of the trials is clearly better than the planned one."
     text = f"The best split of the same trials: {trials(best)}. {powers}, against {number(planned['power'], 2)}."
     dropped = sum(map(bool, best["trials"].values())) < sum(map(bool, planned["trials"].values()))
     return text + (" It drops conditions that other laws need." if dropped else "")
