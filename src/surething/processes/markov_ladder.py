@@ -87,4 +87,4 @@ def _spread(system: Floats, ratio: float, weights: Floats) -> Floats:
     return result
 
 
-MARKOV = Method(_fill, lambda levels, calls, bins: 12.0 * levels * (bins + 1) * (2 + calls))
+MARKOV = Method(_fill, lambda levels, calls, bins: 16.0 * levels * (bins + 1) * (2 + calls))

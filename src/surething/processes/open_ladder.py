@@ -142,4 +142,4 @@ def _series(
         new, old = old, new
 
 
-OPEN = Method(_fill, lambda levels, calls, bins: 200.0 * levels**2 * bins)
+OPEN = Method(_fill, lambda levels, calls, bins: 250.0 * levels**2 * bins)

@@ -92,4 +92,4 @@ def _phases(values: Floats, duration: float, out: Floats) -> None:
         out[0, k], out[1, k] = x, y
 
 
-QUANTUM = Method(_fill, lambda levels, calls, bins: levels**2 * (2.5 + 0.15 * calls * bins))
+QUANTUM = Method(_fill, lambda levels, calls, bins: levels**2 * (2.5 + 0.2 * calls * bins))
