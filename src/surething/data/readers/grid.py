@@ -21,7 +21,8 @@ Row: TypeAlias = tuple[int, Sequence[str]]
 HEAD = 60
 """The header is looked for in this many rows."""
 
-_CELLS_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 8_000
+"""So few that they stay in the processor's cache while each column is picked out."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def from_rows(rows: Iterable[Row], source: str, request: Request, unit: str, dec
         table = Table(source, header.names, {}, lines, unit, decimal)
         return request.fill(table, lambda at: (Column.from_cells([cells[i] for _, cells in chunk]) for i in at))
 
-    size = _CELLS_AT_ONCE // len(header.names) + 1
+    size = max(_CELLS_AT_ONCE // len(header.names), 200)
     return stack_tables([*map(part, iter(lambda: list(islice(body, size)), []))] or [part([])], source)
 
 
