@@ -104,6 +104,5 @@ def _require_every_entry(family: Sequence[str], rows: _Rows, states: Mapping[str
     for key in product(*(states[parent] for parent in family[1:])):
         if len(rows.get(key, ())) < len(states[family[0]]):
             missing = [state for state in states[family[0]] if state not in rows.get(key, ())]
-            raise InputError(
-                f"Variable {family[0]!r}: {row_name(family[1:], key)} has no probability for {listing(missing)}. Add it."
-            )
+            row = row_name(family[1:], key)
+            raise InputError(f"Variable {family[0]!r}: {row} has no probability for {listing(missing)}. Add it.")
