@@ -14,6 +14,7 @@ _HOMES = {
     "Parameter": "models.parameters",
     "Quantum": "processes.quantum",
     "batched": "processes.symbols",
+    "generalise": "verbs.generalise",
     "model": "models.contract",
     "walk_model": "models.walks",
     "analyze": "verbs.analyze",

@@ -19,6 +19,7 @@ COMMANDS = (
     "fit",
     "compare",
     "predict",
+    "generalise",
     "infer",
     "learn",
     "simulate",

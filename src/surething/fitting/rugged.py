@@ -8,7 +8,7 @@ from surething.fitting.cloud import Cloud
 from surething.fitting.likelihood import logs
 from surething.models.bound import BoundModel
 
-_ROUNDS = ((256, 8, 1.0), (64, 12, 0.6), (24, 16, 0.3))
+_ROUNDS = ((128, 12, 1.0), (48, 16, 0.6), (24, 20, 0.3))
 """Points followed, points tried around each, and how far away, in spacings of the cloud."""
 _NANOSECONDS = 3e8
 """For each row. A model too slow for that tries fewer points."""

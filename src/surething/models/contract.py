@@ -46,11 +46,10 @@ class Model:
     """A named model. Everything else (fits, evidence, simulation) derives from `define`.
 
     `define` raises InputError, with the reason, for a design that the model does not suit. `covariates` are the
-    columns that it needs. A quantum model is judged against its `twin`, which lacks only the interference, and
+    columns that it reads. A quantum model is judged against its `twin`, which lacks only the interference, and
     against its `hidden` rival, a classical model that can break the same law; for belief-action designs both are
     derived where they are not given. `saturated` marks the model with a free probability in every cell, whose fit
-    and evidence have closed forms. `optional` lists the covariates that it can do without. A `checked` model is
-    inspected whenever it is bound.
+    and evidence have closed forms. A `checked` model is inspected whenever it is bound.
     """
 
     name: str
@@ -62,7 +61,6 @@ class Model:
     twin: "Model | None" = None
     hidden: "Model | None" = None
     saturated: bool = False
-    optional: tuple[str, ...] = ()
     checked: bool = False
 
     def __repr__(self) -> str:
@@ -118,7 +116,6 @@ def model(
             "name": function.__name__.replace("_", "-"),
             "description": (inspect.getdoc(function) or "").split("\n")[0],
             "covariates": tuple(dict.fromkeys([*columns, *(p.per for p in ranges.values() if p.per)])),
-            "optional": optional,
             "quantum": bool({"Quantum", "OpenSystem"} & set(function.__code__.co_names)),
             "checked": own,
         }

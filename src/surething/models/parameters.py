@@ -23,6 +23,7 @@ class Parameter:
     stretched over the range) says otherwise. `name` may mention the user's states as {G}, {B}, {A} and {W}, and
     `complement` names one minus the parameter. With `fixed` it is a setting, fitted only on request. `when_told` is
     its value when the belief is only ever told. With `per` it has a value for each level of that column.
+    `evenly` has a log-scaled parameter searched in equal steps, as suits a frequency.
     """
 
     low: float
@@ -35,6 +36,7 @@ class Parameter:
     fixed: float | None = None
     when_told: float | None = None
     per: str = ""
+    evenly: bool = False
 
     def __post_init__(self) -> None:
         if self.scale not in ("linear", "log", "probability"):
@@ -107,11 +109,13 @@ class Parameter:
 
         For a probability that scale slows down at both ends, so that its square root, an amplitude, stays smooth.
         """
+        if self.scale == "log" and self.evenly:
+            return self.low + (self.high - self.low) * position
         return self._stretch(position * position * (3 - 2 * position) if self.scale == "probability" else position)
 
     def to_search(self, value: Floats) -> Floats:
         """The inverse of `from_search`."""
-        if self.scale == "log":
+        if self.scale == "log" and not self.evenly:
             return np.asarray(np.log(value / self.low) / np.log(self.high / self.low))
         share = np.clip((value - self.low) / (self.high - self.low), 0, 1)
         return np.asarray(0.5 - np.sin(np.arcsin(1 - 2 * share) / 3) if self.scale == "probability" else share)

@@ -58,7 +58,7 @@ def _model(
 
         return Definition({parameter.name: parameter for parameter in parameters}, predict)
 
-    return Model(name, define, description, WANG_2016, covariates=("face", "reward"), optional=("reward",))
+    return Model(name, define, description, WANG_2016, covariates=("face", "reward"))
 
 
 def _entangled(

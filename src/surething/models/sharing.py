@@ -40,7 +40,6 @@ def per_level(model: Model, covariate: str, sharing: Sequence[str] = (), *, riva
         define=define,
         description=f"{model.name} with {shared_text} fitted for each {covariate}.",
         covariates=tuple(dict.fromkeys([*model.covariates, covariate])),
-        optional=tuple(name for name in model.optional if name != covariate),
         twin=model.twin and per_level(model.twin, covariate, sharing, rival=True),
         hidden=model.hidden and per_level(model.hidden, covariate, sharing, rival=True),
         saturated=False,

@@ -1,7 +1,7 @@
 """Markov, quantum and open-system walks over ordered levels of evidence: a choice or rating, then a rating."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -83,11 +83,23 @@ class _Kind(NamedTuple):
 _FAST, _SLOW = Parameter(1, 2000, "log"), Parameter(0.1, 100, "log")
 _KINDS = {
     "markov": _Kind(_markov, 100, {"alpha": _FAST, "beta": _FAST}, "Probability diffuses", BUSEMEYER_2019),
-    "quantum": _Kind(_quantum, 100, {"mu": Parameter(-500, 500), "sigma": _FAST}, "A wave moves", BUSEMEYER_2019),
+    "quantum": _Kind(
+        _quantum,
+        100,
+        {"mu": Parameter(-500, 500), "sigma": replace(_FAST, evenly=True)},
+        "A wave moves",
+        BUSEMEYER_2019,
+    ),
     "open": _Kind(
         _open,
         20,
-        {"mu": Parameter(-100, 100), "sigma": _SLOW, "alpha": _SLOW, "beta": _SLOW, "w": probability()},
+        {
+            "mu": Parameter(-100, 100),
+            "sigma": replace(_SLOW, evenly=True),
+            "alpha": _SLOW,
+            "beta": _SLOW,
+            "w": probability(),
+        },
         "A wave moves and, with weight w, diffuses",
         BUSEMEYER_2020,
     ),

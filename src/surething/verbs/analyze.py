@@ -15,6 +15,7 @@ from surething.data.account import account_tables
 from surething.data.counts import Counts
 from surething.data.loading import require_contrast
 from surething.fitting.cells import cell_records
+from surething.fitting.evolution import evolution_records
 from surething.fitting.fits import Fits, fit_counts
 from surething.fitting.pooled import pooled_tables
 from surething.laws.battery import check
@@ -88,4 +89,6 @@ def _fit_tables(counts: Counts, scores: Sequence[Score]) -> Tables:
         pooled = pooled_tables(fit_counts(fits.model, counts.pooled()))
         return pooled | {"fits": fits.records(), "pooled_fits": pooled["fits"]}
 
-    return merged([*thread_map(tables, fitted), {"cells": cell_records(counts, fitted)}])
+    return merged(
+        [*thread_map(tables, fitted), {"cells": cell_records(counts, fitted), "evolutions": evolution_records(fitted)}]
+    )

@@ -8,6 +8,7 @@ from surething.core.types import Tables
 from surething.data.account import account_tables
 from surething.data.counts import Counts
 from surething.fitting.cells import cell_records
+from surething.fitting.evolution import evolution_records
 from surething.fitting.fits import fit_counts
 from surething.fitting.pooled import pooled_tables
 from surething.report.results import Results
@@ -54,4 +55,4 @@ def _fit_group(setting: Setting, group: Counts, pool: bool) -> Tables:
     counts = setting.counts_for(setting.models[0], group)
     fitted = [fit_counts(setting.bind(model, group), counts.pooled() if pool else counts) for model in setting.models]
     parts = [pooled_tables(fits) if len(fits.probabilities) == 1 else {"fits": fits.records()} for fits in fitted]
-    return merged([*parts, {"cells": cell_records(counts, fitted)}])
+    return merged([*parts, {"cells": cell_records(counts, fitted), "evolutions": evolution_records(fitted)}])

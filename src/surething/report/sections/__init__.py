@@ -19,12 +19,14 @@ SECTIONS: tuple[str, ...] = (
     # The answer
     "verdict",
     "observed",
+    "generalisation",
     # The data and the laws
     "account",
     "laws",
     # The models
     "profiles",
     "time_courses",
+    "walks",
     "comparison",
     "fits",
     "hierarchical",
