@@ -15,7 +15,7 @@ from surething.data.design import Condition, Design, Step
 from surething.data.roles import Roles
 from surething.laws.battery import check, main_test
 
-STUDIES = 2000
+STUDIES = {"asked": 2000, "told": 1000, "power": 500}
 STATES = {"belief": ("g", "b"), "action": ("a", "w")}
 ROLES = Roles("belief", "action", *STATES.values())
 ALONE = Condition((Step("action"),))
@@ -77,7 +77,7 @@ def simulate(layout: Layout, a: float, b: float, rng: np.random.Generator, shrin
     return Counts(layout.design, values, None if layout.pooled else tuple(map(str, range(layout.people))))
 
 
-def rates(layout: Layout, a: float, b: float, shrink: float = 1.0, studies: int = STUDIES) -> tuple[float, float]:
+def rates(layout: Layout, a: float, b: float, shrink: float = 1.0, studies: int = 1000) -> tuple[float, float]:
     """The share of studies that reject, and the share whose interval holds the true departure from the law."""
     rng = np.random.default_rng(0)
     nodes, weights = np.polynomial.hermite_e.hermegauss(31)
@@ -116,9 +116,9 @@ def main() -> None:
             speed()
         elif part == "power":
             layouts = [*LAYOUTS["asked"], *LAYOUTS["told"]]
-            table("u is 20% too low", layouts, [(0.35, 0.65), (0.84, 0.97)], shrink=0.8, studies=500)
+            table("u is 20% too low", layouts, [(0.35, 0.65), (0.84, 0.97)], shrink=0.8, studies=STUDIES[part])
         else:
-            table(f"The law holds, belief {part}", LAYOUTS[part], PLACES, studies=STUDIES if part == "asked" else 1000)
+            table(f"The law holds, belief {part}", LAYOUTS[part], PLACES, studies=STUDIES[part])
 
 
 if __name__ == "__main__":

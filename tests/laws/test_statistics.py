@@ -101,3 +101,9 @@ def test_the_null_with_equal_probabilities_is_that_of_enumeration():
     bins = worst_case.binned(prior_free.likelihood_ratio(data.counts, data.trials)[:, 0])
     chance = stats.binom.pmf(hits, trials, 0.5).prod(axis=1)
     assert worst_case.tails(trials)[2 * 25 + 12, :60] == pytest.approx([chance @ (bins >= edge) for edge in range(60)])
+
+
+def test_the_null_of_the_sum_is_the_convolution():
+    single = np.trim_zeros(np.diff(worst_case.sum_distribution((6, 6, 6), 1, 40), prepend=0).round(14), "b")
+    expected = np.cumsum(np.polynomial.polynomial.polypow(single, 40))
+    assert worst_case.sum_distribution((6, 6, 6), 40, 40)[:1000] == pytest.approx(expected[:1000], abs=1e-9)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from surething.core.threads import blocks, generator
+from surething.core.threads import generator
 from surething.core.types import Floats
 from surething.laws import worst_case
 from surething.laws.contrast import Contrast, Outcome
@@ -48,10 +48,7 @@ def summed(contrast: Contrast, alpha: float, seed: int) -> Outcome:
     kinds, which = worst_case.kinds(contrast.trials[..., 0])
     rng, null = generator(seed, "prior-free sum"), np.zeros(REPLICATES, dtype=np.int64)
     for kind, people in zip(kinds, np.bincount(which).tolist(), strict=True):
-        values = worst_case.quantiles(kind, len(which))
-        for block in blocks(people, 256):
-            picks = rng.integers(worst_case.QUANTILES, size=(block.stop - block.start, REPLICATES), dtype=np.uint16)
-            null += values.take(picks).sum(axis=0)
+        null += np.searchsorted(worst_case.sum_distribution(kind, people, len(which)), rng.random(REPLICATES))
     p = (1 + (null[:, None] >= worst_case.binned(statistic).sum(axis=0)).sum(axis=0)) / (REPLICATES + 1)
     distance = _distance([over_people(pair, alpha) for pair in contrast.pairs()])
     note = "The estimate and its interval describe the mean proportions; the test concerns each person."

@@ -10,7 +10,6 @@ from functools import lru_cache, reduce
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from surething.core.types import Floats, Ints
 from surething.laws.trials import log_choose, two_sample_g2
@@ -19,7 +18,6 @@ _STEP, _BINS = 0.1, 300  # Statistics are compared in tenths, up to 30.
 _LEVELS = np.sin(np.linspace(0, np.pi / 2, 27)[1:-1]) ** 2  # Symmetric about ½, and dense near 0 and 1.
 _NEARBY = (1, 3)  # Steps along those levels.
 _MOST_TRIALS, _FEW_TRIALS = 100, 10
-QUANTILES = 2**15
 
 
 def binned(statistic: Floats) -> Ints:
@@ -58,14 +56,18 @@ def tails(trials: tuple[int, ...]) -> Floats:
 
 
 @lru_cache(maxsize=256)
-def quantiles(trials: tuple[int, ...], participants: int) -> NDArray[np.int16]:
-    """Equally likely values of the candidate that gives a sum over so many participants its heaviest upper tail."""
-    survival = tails(trials)
-    mass = -np.diff(survival, axis=1, append=0)
+def sum_distribution(trials: tuple[int, ...], people: int, participants: int) -> Floats:
+    """The distribution function of the binned statistic, summed over so many `people` with these trials.
+
+    They all take the candidate that gives the sum over all `participants` its heaviest upper tail.
+    """
+    masses = -np.diff(tails(trials), axis=1, append=0)
     tilt = min(1.4 / np.sqrt(participants), 0.3)  # Centres the sum near its 95th percentile.
-    worst = np.argmax(mass @ np.exp(tilt * _STEP * np.arange(_BINS + 1)))
-    repeats = -np.diff(np.rint(survival[worst] * QUANTILES).astype(np.int64), append=0)
-    return np.repeat(np.arange(_BINS + 1, dtype=np.int16), repeats)
+    bins = np.arange(_BINS + 1)
+    mass = masses[np.argmax(masses @ np.exp(tilt * _STEP * bins))]
+    reach = people * (mass @ bins) + 10 * np.sqrt(people * (mass @ bins**2)) + 2 * _BINS
+    size = 2 ** int(np.ceil(np.log2(reach)))
+    return np.cumsum(np.maximum(np.fft.irfft(np.fft.rfft(mass, size) ** people), 0))
 
 
 def _binomial(trials: int) -> Floats:
