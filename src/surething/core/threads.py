@@ -58,7 +58,8 @@ def thread_map(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
 def blocks(total: int, size: int) -> list[slice]:
     """Cut `total` items into slices of `size`. Never derive `size` from the number of cores: results would vary."""
-    return [slice(start, min(start + size, total)) for start in range(0, total, max(size, 1))]
+    size = max(size, 1)
+    return [slice(start, min(start + size, total)) for start in range(0, total, size)]
 
 
 def generator(seed: int, *task: object) -> np.random.Generator:

@@ -68,7 +68,7 @@ def checks(shown: Sequence[Record], rows: Sequence[Record], figure: "Figure") ->
     names = [style.short(name, 44) for name in places]
     pair = style.panels(figure, 1, 2, left=style.room(names), gap=(0.3, 0), sharey=True)
     for row in rows:
-        if (at := places.get(cell_name(row))) is not None:
+        if row["statistic"] != "interference" and (at := places.get(cell_name(row))) is not None:
             axes, inside = pair[row["statistic"] == "sd"], row["low"] <= row["observed"] <= row["high"]
             axes.hlines(at, row["low"], row["high"], color=style.MUTED, alpha=0.45, linewidth=6)
             axes.plot(row["observed"], at, "o" if inside else "X", color=style.INK if inside else style.CLASSICAL)

@@ -1,16 +1,15 @@
 """Judging hierarchical fits by what they predict for new participants."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from surething.core.defaults import ALPHA
 from surething.core.threads import blocks, generator
 from surething.core.types import Floats, Record
-from surething.data.design import Design
 from surething.fitting.hierarchical import diagnostics
 from surething.fitting.hierarchical.population import members, predictions_at
-from surething.fitting.hierarchical.summary import Posterior, plain
+from surething.fitting.hierarchical.summary import Posterior, interference_contrast, plain
 
 _REPLICATES = 1000
 _BLOCK_VALUES = 2**20
@@ -18,48 +17,54 @@ _STANDARD_ERRORS = 2
 
 
 def predictive_checks(posterior: Posterior, *, seed: int) -> list[Record]:
-    """For each cell, the mean and the sd of the participants' proportions, beside those of replicated studies.
+    """The mean and sd of the participants' proportions, and their mean interference, beside replicated studies'.
 
     Each replicate draws new participants from the population, so it tests the population's shape too.
     """
     rng, counts, design = generator(seed, "predictive checks"), posterior.counts, posterior.counts.design
     groups = posterior.draws.groups.reshape(len(posterior.draws.groups), -1)
     groups = groups[:, rng.permutation(groups.shape[1])[:_REPLICATES]]
+    trials = counts.trials[np.lexsort(counts.trials.T)]
     parts = []
     for span in blocks(groups.shape[1], _BLOCK_VALUES // counts.values.size):
-        deviations = rng.standard_normal((len(groups) // 2, span.stop - span.start, len(counts.values)))
+        deviations = rng.standard_normal((len(groups) // 2, span.stop - span.start, len(trials)))
         chances = np.moveaxis(predictions_at(posterior.model, members(groups[:, span], deviations)), 0, -1)
-        parts.append(_statistics(design, design.draw(chances, counts.trials, rng)))
-    replicated, observed = np.concatenate(parts, axis=1), _statistics(design, counts.values)[:, None]
-    tails = [1 + (sign * (replicated - observed) >= -1e-12).sum(axis=1) for sign in (1, -1)]
-    p = np.minimum(2 * np.minimum(*tails) / (1 + replicated.shape[1]), 1)
-    low, high = np.quantile(replicated, [ALPHA / 2, 1 - ALPHA / 2], axis=1)
-    people = design.per_cell((counts.trials > 0).sum(axis=0))
-    return [
-        {
-            "condition": str(cell.condition),
-            "responses": cell.responses,
-            "statistic": statistic,
-            "observed": float(observed[i, 0, j]),
-            "predicted": float(replicated[i, :, j].mean()),
-            "low": float(low[i, j]),
-            "high": float(high[i, j]),
-            "p": float(p[i, j]) if posterior.status["converged"] else None,
-        }
-        for i, statistic in enumerate(("mean", "sd"))
-        for j, cell in enumerate(design.cells)
+        parts.append([values for _, values in _statistics(posterior, design.draw(chances, trials, rng))])
+    records = []
+    observations = _statistics(posterior, counts.values[None])
+    for (label, (observed,)), replicated in zip(observations, np.hstack(parts), strict=True):
+        low, high = np.quantile(replicated, [ALPHA / 2, 1 - ALPHA / 2])
+        tail = min(int(np.sum(sign * (replicated - observed) >= -1e-12)) for sign in (1, -1))
+        p = min(2 * (1 + tail) / (1 + len(replicated)), 1.0) if posterior.status["converged"] else None
+        figures = {"observed": observed, "predicted": replicated.mean(), "low": low, "high": high}
+        records.append(label | {key: float(value) for key, value in figures.items()} | {"p": p})
+    return records
+
+
+def _statistics(posterior: Posterior, studies: Floats) -> Iterator[tuple[Record, Floats]]:
+    """Each statistic's label and its value in each of the studies (studies, participants, cells)."""
+    design, roles = posterior.counts.design, posterior.model.roles
+    shares = design.proportions(studies)
+    took = dict(zip(design.conditions, design.totals(studies[0]).T > 0, strict=True))
+    for condition, span in design.slices.items():
+        own = shares[:, took[condition], span]
         # The second of two answers would only mirror the first.
-        if people[j] > i and design.answers(cell.condition)[1:] != [cell.answers]
-    ]
-
-
-def _statistics(design: Design, values: Floats) -> Floats:
-    """The mean and sd (2, ..., cells) of proportions, over the participants who have trials in each condition."""
-    present = design.per_cell(design.totals(values)) > 0
-    shares, people = design.proportions(values), np.maximum(present.sum(axis=-2), 1)
-    mean = shares.sum(axis=-2) / people
-    squares = (np.square(shares - mean[..., None, :]) * present).sum(axis=-2)
-    return np.array([mean, np.sqrt(squares / np.maximum(people - 1, 1))])
+        for at, cell in enumerate(design.cells[span][: 1 if own.shape[2] == 2 else None]):
+            label = {"condition": str(condition), "responses": cell.responses}
+            if own.shape[1]:
+                yield label | {"statistic": "mean"}, own[..., at].mean(axis=1)
+            if own.shape[1] > 1:
+                yield label | {"statistic": "sd"}, own[..., at].std(axis=1, ddof=1)
+    for alone in posterior.interference:
+        assert roles
+        after, contrast = interference_contrast(design, roles, alone)
+        if after in took and (both := took[alone] & took[after]).any():
+            label = {
+                "condition": str(alone),
+                "responses": {roles.action: roles.actions[0]},
+                "statistic": "interference",
+            }
+            yield label, (shares[..., design.columns([alone, after])] @ contrast)[:, both].mean(axis=1)
 
 
 def cross_validation(posteriors: Sequence[Posterior]) -> list[Record]:

@@ -26,11 +26,14 @@ _TOLERANCE = 0.2
 
 
 def marginal_runs(smallest: Integral, chains: int, draws: int, rng: np.random.Generator, title: str) -> Iterator[Draws]:
-    """Ever longer runs, each with a proposal that has learnt from the last."""
-    learner, coarse = learn(smallest, rng, title)
+    """Ever longer runs, each with a proposal that has learnt from the last. None if the cloud cannot cope."""
+    if (learnt := learn(smallest, rng, title)) is None:
+        return
+    learner, coarse = learnt
     probes = learner.core.sample(12, rng)
     fine = coarse.refined(probes, _TOLERANCE, 8 * BEARABLE)
-    error = fine.error(probes)
+    if (error := fine.error(probes)) > 2 * _TOLERANCE:
+        return
     tries = int(np.clip(np.rint(2 / learner.efficiency - 2), 1, _MOST_TRIES))
     for thinning in count(1):
         sampler = _Sampler(coarse, fine, learner.proposal, tries, rng)

@@ -75,9 +75,14 @@ class Learner:
         return False
 
 
-def learn(smallest: Integral, rng: np.random.Generator, title: str) -> tuple[Learner, Integral]:
-    """Explore the posterior, then sample and refit until the proposal covers it. Also gives the cloud that it took."""
-    coarse, particles, core = _explore(smallest, rng, title)
+def learn(smallest: Integral, rng: np.random.Generator, title: str) -> tuple[Learner, Integral] | None:
+    """Explore the posterior, then sample and refit until the proposal covers it.
+
+    Also gives the cloud that it took. None if no affordable cloud is accurate enough.
+    """
+    if (explored := _explore(smallest, rng, title)) is None:
+        return None
+    coarse, particles, core = explored
     learner = Learner(core, enclosing(particles, np.ones(_PARTICLES), 1.5))
     with task(f"{title}: warming up", len(_ROUNDS)) as advance:
         scouts = _scouts(particles)
@@ -118,7 +123,7 @@ def _resample(log_weights: Floats, size: int, rng: np.random.Generator) -> Ints:
     return np.searchsorted(edges[:-1], (np.arange(size) + rng.random()) / size)
 
 
-def _explore(integral: Integral, rng: np.random.Generator, title: str) -> tuple[Integral, Floats, Mixture]:
+def _explore(integral: Integral, rng: np.random.Generator, title: str) -> tuple[Integral, Floats, Mixture] | None:
     """Carry a sample of the prior to the posterior by tempering, and describe it."""
     particles = rng.standard_normal((2 * len(integral.model.parameters), _PARTICLES))
     heat, components, shown, fits = 0.0, 1, 0, integral.total(particles)
@@ -135,6 +140,8 @@ def _explore(integral: Integral, rng: np.random.Generator, title: str) -> tuple[
             # An error in the likelihood counts only as much as the likelihood does, so small clouds do at first.
             if (finer := integral.refined(particles[:, ::128], _TOLERANCE / heat, BEARABLE)) is not integral:
                 integral, fits = finer, finer.total(particles)
+            if 2 * integral.cost > BEARABLE and heat * integral.error(particles[:, ::128]) > 2 * _TOLERANCE:
+                return None
             unmoved, moves = np.ones(_PARTICLES, dtype=bool), 0
             while unmoved.mean() > 0.35 and moves < _MOST_MOVES:
                 fresh = proposal.sample(_PARTICLES, rng)

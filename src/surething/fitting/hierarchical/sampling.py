@@ -61,10 +61,15 @@ def _runs(model: BoundModel, counts: Floats, seed: int, chains: int, draws: int,
     rng = generator(seed, "hierarchical")
     smallest = Integral(model, counts, SMALLEST_CLOUD, seed)
     cost = _cloud_cost(smallest, rng)
+    gibbs = Gibbs(model, counts, chains, rng).runs(draws, title)
     if cost > _CHEAP:
-        yield from islice(Gibbs(model, counts, chains, rng).runs(draws, title), 1 if cost <= BEARABLE else 2)
-    if cost <= BEARABLE:
-        yield from islice(marginal_runs(smallest, chains, draws, rng, title), 3)
+        yield next(gibbs)
+    marginal = marginal_runs(smallest, chains, draws, rng, title)
+    if cost <= BEARABLE and (first := next(marginal, None)):
+        yield first
+        yield from islice(marginal, 2)
+    else:
+        yield from islice(gibbs, 1 if cost > _CHEAP else 2)
 
 
 def _cloud_cost(smallest: Integral, rng: np.random.Generator) -> float:

@@ -12,6 +12,7 @@ from surething.core.threads import blocks
 from surething.core.types import Floats, Record, Tables
 from surething.data.counts import Counts
 from surething.data.design import Condition, Design, Step
+from surething.data.roles import Roles
 from surething.fitting.cloud import sobol
 from surething.fitting.hierarchical import diagnostics
 from surething.fitting.hierarchical.population import Draws, members, predictions_at, values_at
@@ -83,13 +84,10 @@ class Posterior:
         model, roles = self.model, self.model.roles
         if roles is None or alone.steps != (Step(roles.action),):
             return None
-        after = replace(alone, steps=(Step(roles.belief), *alone.steps))
+        after, contrast = interference_contrast(model.design, roles, alone)
         if model.model.saturated and after not in model.design.conditions:
             return None
-        states = model.design.states
-        probe = replace(model, design=Design(states, (alone, after)), cache={})
-        first = np.array([state == roles.actions[0] for state in states[roles.action]], dtype=np.float64)
-        contrast = np.concatenate([first, -np.tile(first, len(states[roles.belief]))])
+        probe = replace(model, design=Design(model.design.states, (alone, after)), cache={})
         groups = self.draws.groups.reshape(len(self.draws.groups), -1)
         deviations = special.ndtri(sobol(len(model.parameters), _MEMBERS, 0))[:, None]
         try:
@@ -127,6 +125,13 @@ class Posterior:
             }
             for participant, mean, interval, rhat in zip(self.counts.names, means, ends, rhats, strict=True)
         ]
+
+
+def interference_contrast(design: Design, roles: Roles, alone: Condition) -> tuple[Condition, Floats]:
+    """The condition that asks the belief first, and the weights on both conditions' cells that give interference."""
+    first = np.array([state == roles.actions[0] for state in design.states[roles.action]], dtype=np.float64)
+    after = replace(alone, steps=(Step(roles.belief), *alone.steps))
+    return after, np.concatenate([first, -np.tile(first, len(design.states[roles.belief]))])
 
 
 def plain(value: float | Floats) -> float | None:

@@ -137,9 +137,10 @@ def _status(run: Record) -> Text:
 
 def _interference(row: Record, named: bool) -> str:
     where = f" in {row['condition']}" if named else ""
+    verb = "excludes" if row["excludes_zero"] else "includes"
     return (
         f"The group's interference on {row['response']}{where} is {number(row['estimate'], signed=True)}. Its 95% "
-        f"credible interval, {interval(row['low'], row['high'])}, {'excludes' if row['excludes_zero'] else 'includes'} 0."
+        f"credible interval, {interval(row['low'], row['high'])}, {verb} 0."
     )
 
 

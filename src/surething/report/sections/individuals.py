@@ -42,7 +42,8 @@ def _pooling(row: Record) -> str:
     bound = "≤" if row["p"] * (row["shuffles"] + 1) < 1.5 else "="
     figures = (
         f"their responses vary {number(row['dispersion'], 1)} times as much as identical people's would "
-        f"(X² = {number(row['statistic'], 1)}, df = {count(row['df'])}, p {bound} {p_value(row['p'])} by shuffling trials)"
+        f"(X² = {number(row['statistic'], 1)}, df = {count(row['df'])}, "
+        f"p {bound} {p_value(row['p'])} by shuffling trials)"
     )
     if row["differ"]:
         return f"Participants differ: {figures}. Tests and fits of the pooled counts overstate their precision."
