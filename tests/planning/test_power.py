@@ -27,8 +27,8 @@ def test_power_is_that_of_the_t_test(interference):
 
 
 def test_a_told_belief_measures_interference_from_the_nearer_conditional():
-    for interference, alone in ((0.1, 0.7), (-0.1, 0.3)):
-        model, _ = bound(interfering(interference), "prisoners-dilemma")
+    for interference, response, alone in ((0.1, None, 0.7), (-0.1, "Defect", 0.3), (0.1, "cooperate", 0.3)):
+        model, _ = bound(interfering(interference, response), "prisoners-dilemma")
         assert model.predict(usual_means(model, {"interference": interference}))[4] == pytest.approx(alone)
 
 
@@ -71,6 +71,7 @@ def test_the_whole_answer():
         ("--model qlbn --interference 0.1", "Say what to detect"),
         ("--interference 0.1 --rival qlbn", "needs a --model"),
         ("--model qlbn --rival qlbn", "are the same"),
+        ("--interference 0.1 --response atack", "Did you mean 'attack'"),
         ("--interference 5", "from -0.5 to 0.5"),
         ("--interference 0.3 --set attack_given_good=0.9 --set attack_given_bad=0.9", "room for 0.1"),
         ("--interference 0.1 --target 80", "from 0.1 to 0.99"),

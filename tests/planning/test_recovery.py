@@ -1,6 +1,5 @@
 import json
 
-import click
 import pytest
 
 import surething
@@ -35,7 +34,6 @@ def test_a_model_that_is_not_identified_says_so():
 
 
 def test_an_interrupted_command_resumes_by_itself(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(click, "get_app_dir", lambda name: tmp_path)
     monkeypatch.setenv("SURETHING_THREADS", "1")
     arguments = ["recover", "--model", "markov2", "--participants", 5, "--studies", 10, "--json"]
     expected, original, fits = run(*arguments).stdout, recovery.fit_counts, []

@@ -13,6 +13,7 @@ from surething.core.defaults import POWER, POWER_STUDIES, SPREAD
 
 @click.command("power")
 @click.option("--interference", type=float, metavar="SIZE", help="P(action alone) minus what the law allows.")
+@click.option("--response", metavar="ACTION", help="The action that it concerns. The output names the default.")
 @click.option("--model", metavar="MODEL", help="Detect the interference that this model predicts.")
 @click.option("--rival", metavar="MODEL", help="Tell the model from this one instead.")
 @plan_options(spread=SPREAD)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from surething.core.errors import InputError
+from surething.core.errors import InputError, unknown
 from surething.data.design import Condition, Design
+from surething.data.labels import fold
 from surething.data.roles import Roles
 from surething.models.belief_action import A_GIVEN_B, A_GIVEN_G, P, two_by_two
 from surething.models.bound import BoundModel
@@ -19,7 +20,15 @@ from surething.processes.symbols import Number
 _USUAL = (0.5, 0.4, 0.6)
 
 
-def interfering(interference: float) -> Model:
+def subject(roles: Roles, response: str | None) -> str:
+    """The action whose probability the interference moves: the one that is named, or else A."""
+    for action in roles.actions:
+        if response is None or fold(response) == fold(action):
+            return action
+    raise unknown("action", str(response), roles.actions, "--response")
+
+
+def interfering(interference: float, response: str | None = None) -> Model:
     """`markov2`, with the probability of the action asked alone moved by the parameter `interference`.
 
     It moves from the total probability. Where the belief is not asked before the action, the test is prior-free, so
@@ -38,8 +47,10 @@ def interfering(interference: float) -> Model:
         if roles.belief in condition.variables:
             return belief_then_action(p, a, b, roles)
         asked = any(each.asked == (roles.belief, roles.action) for each in design.conditions)
+        order = 1 if subject(roles, response) == roles.actions[0] else -1
+        a, b = (a, b) if order == 1 else (1 - a, 1 - b)
         alone = np.minimum(np.maximum((p * a + (1 - p) * b if asked else edge(a, b)) + interference, 0), 1)
-        return dict(zip(roles.actions, (alone, 1 - alone), strict=True))
+        return dict(zip(roles.actions[::order], (alone, 1 - alone), strict=True))
 
     edge = np.maximum if interference >= 0 else np.minimum
     return moved
@@ -53,13 +64,13 @@ def usual_means(model: BoundModel, given: Mapping[str, float]) -> dict[str, floa
     return {name: value for name, value in usual if name in model.parameters and name not in named} | dict(given)
 
 
-def require_room(people: People) -> None:
+def require_room(people: People, action: str) -> None:
     """Refuse an interference that would take the average person's probability out of 0 to 1."""
     wanted = people.means["interference"]
     with_it, without = (people.model.predict({**people.means, "interference": size}) for size in (wanted, 0))
     room = float(np.abs(with_it - without).max())
     if room < abs(wanted) - 1e-9:
         raise InputError(
-            f"--interference {wanted:g} takes the probability of the action beyond 0 to 1, where there is room for "
-            f"{room:.3g}. Ask for less, or change the other probabilities with --set."
+            f"--interference {wanted:g} takes the probability of {action!r} beyond 0 to 1, where there is room for "
+            f"{room:.3g}. Ask for less, name the other action with --response, or change the rest with --set."
         )

@@ -9,7 +9,7 @@ from surething.core.errors import InputError, whole_number
 from surething.core.tasks import running
 from surething.models.contract import Model
 from surething.planning.detection import LawDetector, ModelDetector, require_test
-from surething.planning.interference import interfering, require_room, usual_means
+from surething.planning.interference import interfering, require_room, subject, usual_means
 from surething.planning.people import Spread
 from surething.planning.plan import Trials, plan_like
 from surething.planning.sample_size import Detector, power_tables
@@ -24,6 +24,7 @@ def power(
     set: Mapping[str, float] | None = None,
     *,
     interference: float | None = None,
+    response: str | None = None,
     rival: str | Model | None = None,
     design: str | None = None,
     like: Any = None,
@@ -42,9 +43,10 @@ def power(
 
     It finds the participants and the trials that reach the `target`, and the best split of trials, from `studies`
     simulated at each size. People are simulated as in `simulate`, but differ by default. With `interference`, their
-    p, a and b are those of the data `like`, if given. `scheduler` and `resume` are as in `recover`.
+    p, a and b are those of the data `like`, if given, and `response` names the action that it moves.
+    `scheduler` and `resume` are as in `recover`.
     """
-    source = _source(model, interference, rival)
+    source = _source(model, interference, response, rival)
     if not 0.1 <= target <= 0.99:
         raise InputError(f"--target is {target!r}. Give a power from 0.1 to 0.99.")
     whole_number("--studies", studies, 50, MOST_STUDIES)
@@ -65,13 +67,13 @@ def power(
             (people,) = people_for([bound], values, spread, counts if from_data else None)
             if not rivals:
                 require_test(people, plan)
-            if interference is not None:
-                require_room(people)
+            action = subject(bound.roles, response) if bound.roles and interference is not None else None
+            if action:
+                require_room(people, action)
             detect: Detector = (
                 ModelDetector(people, rivals[0], studies, seed) if rivals else LawDetector(people, studies, seed)
             )
             tables = power_tables(detect, plan, target)
-            action = bound.roles.actions[0] if bound.roles and interference is not None else None
             tables["power"][0] |= {"model": bound.name, "rival": rivals[0].name if rivals else None}
             tables["power"][0] |= {"interference": interference, "response": action}
             assumed = {"plans": [plan.record()], "people": [{"group": dict(group.group), **people.record()}]}
@@ -79,8 +81,12 @@ def power(
     return Results(merged(parts), setting.about("power", seed))
 
 
-def _source(model: str | Model | None, interference: float | None, rival: str | Model | None) -> str | Model:
+def _source(
+    model: str | Model | None, interference: float | None, response: str | None, rival: str | Model | None
+) -> str | Model:
     """The model that the participants follow."""
+    if response is not None and interference is None:
+        raise InputError("--response says which action --interference concerns. Give that too, or leave it out.")
     if model is not None and interference is None:
         return model
     if model is not None or interference is None:
@@ -89,4 +95,4 @@ def _source(model: str | Model | None, interference: float | None, rival: str | 
         raise InputError("--rival needs a --model to be told from, in place of --interference.")
     if not abs(interference) <= 0.5:
         raise InputError(f"--interference is {interference!r}. Give a difference in probability from -0.5 to 0.5.")
-    return interfering(interference)
+    return interfering(interference, response)
