@@ -87,7 +87,7 @@ def from_rows(rows: Iterable[Row], source: str, request: Request, unit: str, dec
 
 def _regular(rows: Iterable[Row], width: int, place: str, keep_blank: bool) -> Iterator[Row]:
     for line, cells in rows:
-        if not "".join(cells).strip() and not (keep_blank and len(cells) >= width):
+        if not "".join(cells).strip() and not (keep_blank and max(len(cells), 1) >= width):
             continue
         if len(cells) != width:
             if "".join(cells[width:]).strip():
