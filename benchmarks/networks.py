@@ -77,9 +77,19 @@ def table(path, kind, peer, rng):
     return each * len(cases), (peer_each if expected else peer_each / 5) * len(cases), expected is None, len(cases)
 
 
+def warm_up():
+    """Load the compiled kernels, as any earlier query in a session does."""
+    network = surething.read_network(FOLDER / "asia.bif.gz")
+    cases = frame(network, list(network.nodes), 50, np.random.default_rng(0))
+    surething.infer(network, cases=cases)
+    surething.infer(network, "asia", {"either": "yes", "tub": "yes"})
+    surething.learn(network, cases, iterations=1)
+
+
 def compare(title, measure, paths, seed):
     print(f"\n### {title}\n\n| Network | Evidence | surething, ms | pyAgrum, ms | Ratio |\n|---|---|--:|--:|--:|")
     peer, ratios = Peer(patience=3.0), {kind: [] for kind in KINDS}
+    warm_up()
     for path in paths:
         for kind in KINDS:
             rng = np.random.default_rng([seed, *f"{path.name} {kind}".encode()])
@@ -94,6 +104,7 @@ def compare(title, measure, paths, seed):
 
 
 def em(paths, seed):
+    warm_up()
     path = FOLDER / "alarm.bif.gz"
     network = surething.read_network(path)
     with tempfile.TemporaryDirectory() as folder:

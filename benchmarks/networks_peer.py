@@ -1,9 +1,11 @@
 """pyAgrum on one thread, in a process of its own so that a query that takes too long can be given up."""
 
 import multiprocessing
+import os
 import time
 from functools import cache
 
+import psutil
 import pyagrum as gum
 
 from surething import read_network
@@ -67,6 +69,11 @@ def table(path, engine, target, cases):
 
 def prepare(path):
     agrum_network(path)
+    return os.getpid()
+
+
+def cpu_seconds(process):
+    return sum(process.cpu_times()[:2])
 
 
 class Peer:
@@ -76,17 +83,19 @@ class Peer:
         self.patience, self.pool = patience, None
 
     def fastest(self, function, path, *arguments):
-        """Where both engines are given up, the time is the patience, a lower bound, and there is no result."""
-        best = (self.patience, None)
+        """An engine is given up after `patience` CPU seconds. If both are, that is a lower bound, with no result."""
+        best, patience = (self.patience, None), self.patience
         for engine in ENGINES:
             self.pool = self.pool or multiprocessing.get_context("spawn").Pool(1)
-            self.pool.apply(prepare, [path])
-            job = self.pool.apply_async(function, [path, engine, *arguments])
-            try:
-                found = job.get(self.patience)
-                best = found if best[1] is None or found[0] < best[0] else best
-            except (multiprocessing.TimeoutError, MemoryError):
+            worker = psutil.Process(self.pool.apply(prepare, [path]))
+            start, job = cpu_seconds(worker), self.pool.apply_async(function, [path, engine, *arguments])
+            while not job.ready() and cpu_seconds(worker) < start + patience:
+                job.wait(0.02)
+            if not job.ready():
                 self.close()
+            elif job.successful():
+                best = job.get() if best[1] is None or job.get()[0] < best[0] else best
+                patience = min(patience, 0.3 + 2 * (cpu_seconds(worker) - start))
         return best
 
     def close(self):

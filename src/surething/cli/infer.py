@@ -17,7 +17,7 @@ _PLOT_FORMATS = (".svg", ".png", ".pdf")
 
 
 def _radians(ctx: click.Context, option: click.Parameter, text: str | None) -> list[float] | None:
-    return None if text is None else [click.FLOAT.convert(part, option, ctx) for part in text.split(",")]
+    return None if text is None else [click.FLOAT(part, option, ctx) for part in text.split(",")]
 
 
 @click.command()

@@ -26,10 +26,16 @@ class Cases(NamedTuple):
     variables: list[int]
     codes: Ints
 
-    def one(self, case: int) -> "Cases":
-        """A single case, without its blanks."""
-        seen = np.flatnonzero(self.codes[case] != BLANK)
-        return Cases([self.variables[column] for column in seen], self.codes[case, seen][None])
+    def rows(self, rows: Ints) -> "Cases":
+        """Some of the cases, without the columns that they all leave blank."""
+        codes = self.codes[rows]
+        seen = np.flatnonzero(codes.max(axis=0) != BLANK)
+        return Cases([self.variables[column] for column in seen.tolist()], codes.take(seen, axis=1))
+
+    def patterns(self) -> list[Ints]:
+        """The cases, in groups that have their blanks in the same columns."""
+        which = Cases(self.variables, np.minimum(self.codes, 0)).distinct()[1]
+        return np.split(np.argsort(which, kind="stable"), np.cumsum(np.bincount(which))[:-1])
 
     def distinct(self) -> tuple["Cases", Ints]:
         """The different cases, and which of them each case is."""
@@ -71,7 +77,7 @@ def given_case(flat: Flat, given: Mapping[str, object] | None) -> Cases:
 def table_cases(
     flat: Flat, table: "pd.DataFrame", given: Mapping[str, object] | None = None
 ) -> tuple[Cases, list[str]]:
-    """The cases in a table from `read_table`, each also with the `given` states, and the columns that name no variable."""
+    """The cases in a table from `read_table`, each with the `given` states too, and its other columns' names."""
     source, constant = table.attrs["source"], given_case(flat, given)
     columns: dict[int, str] = {}
     others = []
@@ -97,8 +103,7 @@ def table_cases(
     for column, variable in enumerate(ordered):
         codes[:, column] = _column(flat, variable, table, columns[variable])
     codes[:, len(columns) :] = constant.codes
-    variables, seen = [*ordered, *constant.variables], np.flatnonzero(codes.max(axis=0) != BLANK)
-    return Cases([variables[column] for column in seen], codes.take(seen, axis=1)), others
+    return Cases([*ordered, *constant.variables], codes).rows(np.arange(len(codes))), others
 
 
 def row_place(table: "pd.DataFrame", rows: Sequence[int] | Ints) -> str:
@@ -121,7 +126,7 @@ def _refuse_misspelling(flat: Flat, table: "pd.DataFrame", name: str, taken: set
 
 
 def _column(flat: Flat, variable: int, table: "pd.DataFrame", name: str) -> Ints:
-    cells: pd.Categorical = table[name].array  # type: ignore[assignment]
+    cells: pd.Categorical = table[name].array
     states, codes = flat.nodes[variable].states, cells.codes
     lookup = np.full(len(cells.categories) + 1, BLANK)
     for code, label in enumerate(cells.categories.tolist()):

@@ -72,7 +72,7 @@ def find_mode(flat: Flat, quantum: bool, interfere: Mapping[str, float] | None) 
         return Mode(True) if quantum else CLASSICAL
     if quantum:
         raise InputError("--quantum lets every variable interfere, and --interfere only those named. Give one of them.")
-    cosines = {}
+    cosines: dict[int, float] = {}
     for name, angle in interfere.items():
         variable = find_variable(flat, name, "Among the interfering variables")
         if not isinstance(angle, Real) or not math.isfinite(angle):

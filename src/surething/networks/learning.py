@@ -58,8 +58,8 @@ class Learner:
         self.uninformed = sorted({*range(flat.count)} - {*informed})
         self.complete = not self.hidden and bool((cases.codes != BLANK).all())
 
-        sizes = np.diff(flat.bounds)
-        self._widths = np.repeat(flat.cards, sizes // flat.cards)
+        sizes, cards = np.diff(flat.bounds), np.array(flat.cards)
+        self._widths = np.repeat(cards, sizes // cards)
         self._rows = np.cumsum(self._widths) - self._widths
         self._free = np.repeat(np.isin(np.arange(flat.count), self.learned), sizes)
         self._expect: Callable[[Floats], tuple[Floats, Floats]]

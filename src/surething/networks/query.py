@@ -9,10 +9,12 @@ import numpy as np
 from surething.core.types import Floats, Ints
 from surething.networks.engine.contraction import Contraction
 from surething.networks.engine.factors import Flat, Numbers
-from surething.networks.engine.pruning import ancestors
+from surething.networks.engine.pruning import ancestors, separate
 from surething.networks.evidence import BLANK, Cases
 
 _NONE = np.empty(0, np.int64)
+_PLANNING = 1000
+"""What planning for one factor takes, in multiplications."""
 
 
 class Mode(NamedTuple):
@@ -28,7 +30,9 @@ CLASSICAL = Mode()
 class Query:
     """Scores by the joint states of `kept`, or by the states of each of `marginals`, or by each table's entries.
 
-    A kept or marginal variable may be observed. `tables` is for classical learning; `chosen` starts with the tables.
+    A kept or marginal variable may be observed. `tables` asks for the beliefs of these variables' tables and their
+    ancestors'. With `cut`, classical tables that the evidence cuts off from the targets are left out, into `cut_off`:
+    the scores then lack a constant factor, which may be 0.
     """
 
     def __init__(
@@ -38,10 +42,12 @@ class Query:
         cases: Cases,
         kept: Sequence[int] = (),
         marginals: Sequence[int] = (),
-        tables: bool = False,
+        tables: Sequence[int] = (),
+        cut: bool = False,
     ) -> None:
         count, many = flat.count, len(cases.codes) > 1
-        self.flat, self.quantum, self.marginals, self.codes = flat, mode.quantum, marginals, cases.codes
+        self.flat, self.quantum, self.marginals = flat, mode.quantum, marginals
+        self.cases, self.codes, self.cut_off = cases, cases.codes, _NONE
 
         # A variable that every case observes leaves the sum. One with blanks stays, and gets an indicator.
         loose = {*kept}
@@ -51,8 +57,8 @@ class Query:
             self.codes = np.where(blanks, flat.blank, cases.codes)
         self.fixed = {variable: column for column, variable in enumerate(cases.variables) if variable not in loose}
         indicated = [variable for variable in cases.variables if variable in loose]
-        seeds = [*cases.variables, *kept, *marginals]
-        added = [count + variable for variable in indicated]
+        seeds = [*cases.variables, *kept, *marginals, *tables]
+        added: list[int] = []
 
         cosines = {
             variable: cosine
@@ -72,13 +78,17 @@ class Query:
             added += [factor for variable, factor in self.couplings.items() if variable not in marginals]
         self.can_cancel = self.data.dtype.kind == "c" or any(cosine < 0 for cosine in cosines.values())
 
-        needed = np.arange(count) if mode.quantum else ancestors(flat.arcs, count, np.array(seeds, dtype=np.int64))
-        probes = [self.couplings.get(free, 2 * count + free) for free in marginals if free not in self.fixed]
-        self.chosen = np.concatenate([needed, added + probes]) if added or probes else needed
-        wanted = np.arange(len(self.chosen) - len(probes), len(self.chosen)) if probes else _NONE
         columns = np.full(len(factors.cards), -1)
         for column, variable in enumerate(cases.variables):
             columns[count + variable if variable in loose else variable] = column
+        needed = np.arange(count) if mode.quantum else ancestors(flat.arcs, count, np.array(seeds, dtype=np.int64))
+        if cut and cases.variables and not (mode.quantum or cosines):
+            needed, self.cut_off = separate(factors, needed, columns, np.array([*kept, *marginals], dtype=np.int64))
+            indicated = sorted({*indicated} - {*self.cut_off.tolist()}) if indicated else []
+        added += [count + variable for variable in indicated]
+        probes = [self.couplings.get(free, 2 * count + free) for free in marginals if free not in self.fixed]
+        self.chosen = np.concatenate([needed, added + probes]) if added or probes else needed
+        wanted = np.arange(len(self.chosen) - len(probes), len(self.chosen)) if probes else _NONE
         self.contraction = Contraction(
             factors,
             self.chosen,
@@ -89,6 +99,11 @@ class Query:
             self.data.itemsize,
         )
         self.sizes = [flat.cards[free] for free in marginals] or [math.prod(flat.cards[free] for free in kept)]
+
+    def effort(self, limit: float) -> float:
+        """What planning and running this takes, in multiplications; infinite if it needs more than `limit` bytes."""
+        fits = self.contraction.bytes <= limit
+        return self.contraction.cost + _PLANNING * (len(self.chosen) + 150) if fits else math.inf
 
     def scores(self, data: Numbers, codes: Ints, limit: float, shared: Numbers | None = None) -> tuple[Floats, Floats]:
         """Scores as (states of one target after another, cases), and the logarithm of each case's scale."""

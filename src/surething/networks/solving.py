@@ -1,27 +1,25 @@
 """Posteriors for numbered targets and cases, by the cheapest route, with a status for each case that has none."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from surething.core.progress import task
-from surething.core.threads import blocks, thread_count, thread_map
-from surething.core.types import Bools, Floats
+from surething.core.types import Bools, Floats, Ints
 from surething.networks.engine.factors import Flat, Numbers
 from surething.networks.engine.pruning import lineages
+from surething.networks.engine.witness import witnessed
 from surething.networks.evidence import Cases
-from surething.networks.query import Mode, Query
-
-T = TypeVar("T")
+from surething.networks.query import CLASSICAL, Mode, Query
+from surething.networks.sharing import cheaper_apart, map_cases, map_patterns
 
 _NUDGE, _MOVED = 1e-13, 1e-5
 """Scores are rounding noise if changing every amplitude by the first fraction changes them by the second. A result
 that passes has about eight right digits or more."""
 
-_WORTH_SPLITTING, _WORTH_SORTING, _WORTH_THREADS = 1e6, 2e3, 3e6
-_PLANNING = 1500
-"""What planning for one factor takes, in multiplications."""
+_WORTH_SPLITTING, _WORTH_SORTING = 1e6, 2e3
+"""Multiplications for one case, from which it pays to try a plan for each lineage, and to look for repeated cases."""
 
 
 class Answer(NamedTuple):
@@ -33,102 +31,86 @@ class Answer(NamedTuple):
 
 def solve(flat: Flat, mode: Mode, cases: Cases, targets: Sequence[int], joint: bool, limit: float) -> Answer:
     """The posterior of each target, or their joint posterior, for every case, within `limit` bytes."""
-    queries = _queries(flat, mode, cases, targets, joint, limit)
-    if len(cases.codes) == 1:
+    queries, size = _queries(flat, mode, cases, targets, joint, limit), len(cases.codes)
+    if size == 1 or (effort := _effort(queries, limit)) < _WORTH_SORTING * size + 1e6:
         return _combine(queries, targets, limit)
-    size = len(cases.codes)
-    cost = _cost(queries, limit) / size
-    if cost > _WORTH_SORTING:
-        distinct, which = cases.distinct()
-        if len(distinct.codes) < 0.8 * size:
-            answer = solve(flat, mode, distinct, targets, joint, limit)
-            return Answer(answer.probabilities[:, which], answer.undefined[which])
-    if cost > _PLANNING * sum(len(query.chosen) for query in queries):
-        # Blanks widen the one plan for all cases; a plan for each case can prune more.
-        sample = [
-            _queries(flat, mode, cases.one(case), targets, joint, limit) for case in range(0, size, size // 4 + 1)
-        ]
-        if np.mean([_cost(own, limit) for own in sample]) < cost or not np.isfinite(cost):
-            return _case_by_case(flat, mode, cases, targets, joint, limit)
-    return _combine(queries, targets, limit)
+    distinct, which = cases.distinct()
+    if len(distinct.codes) < 0.8 * size:
+        return _picked(solve(flat, mode, distinct, targets, joint, limit), which)
+    groups = cheaper_apart(cases, effort, lambda own: _effort(_queries(flat, mode, own, targets, joint, limit), limit))
+    if not groups:
+        return _combine(queries, targets, limit)
+
+    def answer(rows: Ints, share: float) -> Answer:
+        found = _combine(_queries(flat, mode, cases.rows(rows), targets, joint, limit), targets, share)
+        advance(len(rows))
+        return found
+
+    with task("Cases", size) as advance:
+        return _picked(_joined(list(map_patterns(answer, groups, limit))), np.argsort(np.concatenate(groups)))
 
 
-def _cost(queries: Sequence[Query], limit: float) -> float:
-    if any(query.contraction.bytes > limit for query in queries):
-        return np.inf
-    return sum(query.contraction.cost + _PLANNING * (len(query.chosen) + 50) for query in queries)
+def _effort(queries: Sequence[Query], limit: float) -> float:
+    return sum(query.effort(limit) for query in queries)
 
 
 def _queries(flat: Flat, mode: Mode, cases: Cases, targets: Sequence[int], joint: bool, limit: float) -> list[Query]:
     """One query for all targets or, where it is cheaper, one for each last target and its ancestors."""
     if joint or len(targets) == 1:
-        return [Query(flat, mode, cases, kept=targets)]
-    whole = [Query(flat, mode, cases, marginals=targets)]
-    budget = _cost(whole, limit)
+        return [Query(flat, mode, cases, kept=targets, cut=True)]
+    whole = Query(flat, mode, cases, marginals=targets, cut=True)
+    budget = whole.effort(limit)
     if budget < _WORTH_SPLITTING * len(cases.codes):
-        return whole
+        return [whole]
     if mode.quantum:  # Nothing can be pruned, but a forward pass alone needs less memory.
-        if np.isfinite(budget) or np.isinf(_cost([Query(flat, mode, cases, kept=targets[:1])], limit)):
-            return whole
+        if np.isfinite(budget) or np.isinf(Query(flat, mode, cases, kept=targets[:1]).effort(limit)):
+            return [whole]
         return [Query(flat, mode, cases, kept=[target]) for target in targets]
     groups, parts, spent = lineages(flat, targets), [], 0.0
     for group in groups:
-        parts.append(Query(flat, mode, cases, marginals=group))
-        spent += _cost(parts[-1:], limit)
+        parts.append(Query(flat, mode, cases, marginals=group, cut=True))
+        spent += parts[-1].effort(limit)
         if spent >= budget * min(1, (len(parts) + 2) / len(groups)):
-            return whole
+            return [whole]
     return parts
 
 
 def _combine(queries: Sequence[Query], targets: Sequence[int], limit: float) -> Answer:
-    if len(queries) == 1:
-        return _answer(queries[0], limit)
     for query in queries:
         query.contraction.check(limit)
     answers = [_answer(query, limit) for query in queries]
-    rows = {}
+    _check_cut_off(queries[0], answers[0].undefined, limit)
+    if len(queries) == 1:
+        return answers[0]
+    rows: dict[int, Floats] = {}
     for position, (query, answer) in enumerate(zip(queries, answers, strict=True)):
         pieces = np.split(answer.probabilities, np.cumsum(query.sizes[:-1], dtype=np.int64))
         rows.update(zip(query.marginals or [targets[position]], pieces, strict=True))
     return Answer(np.concatenate([rows[target] for target in targets]), np.any([a.undefined for a in answers], axis=0))
 
 
-def _case_by_case(flat: Flat, mode: Mode, cases: Cases, targets: Sequence[int], joint: bool, limit: float) -> Answer:
-    def answer(case: int) -> Answer | None:
-        queries = _queries(flat, mode, cases.one(case), targets, joint, limit)
-        if any(query.contraction.bytes * thread_count() > limit for query in queries):
-            for query in queries:
-                query.contraction.check(limit)
-            return None
-        advance(1)
-        return _combine(queries, targets, limit)
-
-    with task("Cases", len(cases.codes)) as advance:
-        answers = thread_map(answer, range(len(cases.codes)))
-        done = [
-            found or solve(flat, mode, cases.one(case), targets, joint, limit) for case, found in enumerate(answers)
-        ]
-    return _joined(done)
+def _check_cut_off(query: Query, undefined: Bools, limit: float) -> None:
+    """Mark the cases that the tables left out make impossible. Only those with no witness need their sum."""
+    flat, cases = query.flat, query.cases
+    if len(query.cut_off) and flat.has_zeros:
+        found = witnessed(flat.factors, flat.probabilities, query.cut_off, np.array(cases.variables), cases.codes)
+        if not found.all():
+            rows = np.flatnonzero(~found)
+            whole = Query(flat, CLASSICAL, cases.rows(rows))
+            whole.contraction.check(limit)
+            undefined[rows] |= _answer(whole, limit).undefined
 
 
 def _joined(answers: Sequence[Answer]) -> Answer:
     return Answer(*(np.concatenate(parts, axis=-1) for parts in zip(*answers, strict=True)))
 
 
-def map_cases(function: Callable[[slice], T], query: Query, entries: int, limit: float) -> Iterator[T]:
-    """Apply a function to runs of cases, on all cores that the memory allows. Each case has `entries` outputs."""
-    contraction, size = query.contraction, len(query.codes)
-    runs = min(2**18 // entries, 2e7 * size / max(contraction.cost, 1)) // contraction.lanes
-    pieces = blocks(size, contraction.lanes * max(int(runs), 1))
-    crowded = contraction.bytes * contraction.lanes * thread_count() > limit
-    mapped = map if crowded or contraction.cost < _WORTH_THREADS else thread_map
-    for wave in blocks(len(pieces), 64):  # Results are used up wave by wave, so their memory stays bounded.
-        yield from mapped(function, pieces[wave])
+def _picked(answer: Answer, cases: Ints) -> Answer:
+    return Answer(answer.probabilities[:, cases], answer.undefined[cases])
 
 
 def _answer(query: Query, limit: float) -> Answer:
     contraction = query.contraction
-    contraction.check(limit)
     versions = [query.data, _nudged(query.data)] if query.can_cancel else [query.data]
     if len(query.codes) == 1:
         return _normalised(query.sizes, [query.scores(data, query.codes, limit) for data in versions])
@@ -164,4 +146,4 @@ def _normalised(sizes: Sequence[int], versions: Sequence[tuple[Floats, Floats]])
         scores = np.maximum(scores, 0)  # Only rounding makes one negative: the allowed couplings are semidefinite.
     totals = np.add.reduceat(scores, starts)
     undefined = totals <= noise
-    return Answer(scores / np.repeat(totals + undefined, sizes, axis=0), undefined.any(axis=0))
+    return Answer(scores / np.repeat(totals + undefined, sizes, axis=0), np.logical_or.reduce(undefined))

@@ -38,8 +38,8 @@ class Inference(Results):
         """The network as SVG, with the targets' classical posteriors and any quantum ones beside them."""
         if self.network is None or "joint" in self or "posteriors" not in self:
             raise InputError("A drawing shows single variables in one case. Leave out --joint and --cases.")
-        answers = (self["classical"], self["posteriors"]) if "classical" in self else (self["posteriors"], None)
-        return draw_network(self.network, *answers, self.about["given"])
+        quantum = self["posteriors"] if "classical" in self else None
+        return draw_network(self.network, self.get("classical") or self["posteriors"], quantum, self.about["given"])
 
     def _repr_html_(self) -> str:
         drawn = self.network is not None and "posteriors" in self and "joint" not in self
@@ -118,7 +118,7 @@ def infer(
 
 
 def _labels(flat: Flat, targets: list[int], joint: bool) -> dict[str, tuple[str, ...]]:
-    """The states of each target. Joint targets are one variable, named like `smoke, lung` with states like `yes, no`."""
+    """The states of each target. Joint targets are one variable such as `smoke, lung`, with states like `yes, no`."""
     if not joint:
         return {flat.names[target]: flat.nodes[target].states for target in targets}
     if (size := math.prod(flat.cards[target] for target in targets)) > MOST_JOINT_STATES:

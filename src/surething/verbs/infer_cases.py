@@ -53,10 +53,8 @@ def case_tables(
                 raise InputError(f"{message} With --blank-impossible such rows are left blank.")
             notes.append(f"Left blank: {message}")
 
-    cells = values.T.tolist()
-    for row in np.flatnonzero(undefined):
-        cells[row] = [None] * len(names)
-    if copied := [name for name in others if name not in names]:
-        carried = table[copied].astype(object).where(table[copied].notna(), None).to_numpy().tolist()
-        names, cells = copied + names, [own + row for own, row in zip(carried, cells, strict=True)]
-    return {"cases": [dict(zip(names, row, strict=True)) for row in cells]}, notes
+    copied = [name for name in others if name not in names]
+    columns = [table[name].astype(object).where(table[name].notna(), None).tolist() for name in copied]
+    columns += np.where(undefined, None, values).tolist() if undefined.any() else values.tolist()  # type: ignore[call-overload]
+    names = copied + names
+    return {"cases": [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]}, notes

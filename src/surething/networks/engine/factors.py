@@ -72,6 +72,7 @@ class Flat:
         offsets = [*self.bounds[:-1], *[self._indicator] * self.count, *[self._indicator + widest] * self.count]
         self.factors = _pack([*self.cards, *[1] * self.count], [*self._tables, *indicators, *own], offsets)
         self.probabilities = self.data(np.concatenate([node.table.ravel() for node in self.nodes]))
+        self.has_zeros = not self.probabilities[: self.entries].all()
 
     def data(self, tables: Numbers) -> Numbers:
         """What the factors index, for these table entries."""

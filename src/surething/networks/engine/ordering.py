@@ -15,7 +15,8 @@ _HUB = 48
 _PATIENCE = 8.0
 """Search until the steps spent on it, times this, pass the multiplications that the best order needs."""
 
-_MOST_EFFORT = 2e8
+_MOST_EFFORT, _HOPELESS = 5e7, 1e17
+"""Search stops after this many steps, or once all three heuristics need this many multiplications for one case."""
 
 
 def find_order(factors: Factors, chosen: Ints, columns: Ints, kept: Ints, batch: float) -> tuple[Ints, float, int]:
@@ -25,7 +26,9 @@ def find_order(factors: Factors, chosen: Ints, columns: Ints, kept: Ints, batch:
     """
     order, cost, width, spent = _eliminate(factors, chosen, columns, kept, batch, 0, np.inf)
     attempt = 1
-    while spent * _PATIENCE * attempt**0.5 < cost and spent < _MOST_EFFORT:
+    while (
+        spent * _PATIENCE * attempt**0.5 < cost and spent < _MOST_EFFORT and (attempt < 3 or cost < _HOPELESS * batch)
+    ):
         other, other_cost, other_width, effort = _eliminate(factors, chosen, columns, kept, batch, attempt, cost)
         if other_cost < cost:
             order, cost, width = other, other_cost, other_width

@@ -112,8 +112,9 @@ def _forward(cards: Ints, tensors: Ints, steps: Ints, inputs: int, kept: int) ->
         while tensor:
             bucket[held] = tensor
             held, tensor = held + 1, links[tensor]
-        if held == 1:
-            bucket[1], held = 0, 2
+        while held == 1 or (held == 0 and rank == last):  # A tensor with no partner is multiplied by 1.
+            bucket[held] = 0
+            held += 1
         while held > 1:
             one, other, cheapest = held - 2, held - 1, np.inf
             for first in range(max(held - _CHOICE, 0), held if held > 2 else 0):

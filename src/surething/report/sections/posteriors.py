@@ -42,7 +42,8 @@ def _question(results: "Results") -> str:
     angles = ", ".join(f"{name} at θ = {angle:g}" for name, angle in about.get("interfere", {}).items())
     evidence = [group_label(about["given"]), "" if "posteriors" in results else "each case's states"]
     given = " and ".join(filter(None, evidence))
-    return f"{_MODES[about['mode']]}{angles and ' through ' + angles}, {f'given {given}' if given else 'with no evidence'}."
+    mode = _MODES[about["mode"]] + (f" through {angles}" if angles else "")
+    return f"{mode}, given {given}." if given else f"{mode}, with no evidence."
 
 
 def _posteriors(results: "Results") -> Table:
