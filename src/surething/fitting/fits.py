@@ -72,6 +72,8 @@ class Fits:
     @cached_property
     def unidentified(self) -> Bools:
         """Which parameters the data do not settle: others can stand in for them, or at this fit they do nothing."""
+        if self.model.model.saturated:  # Its cells are all settled, whatever becomes of the shares that encode them.
+            return self._ranks[1]
         idle = np.zeros(self.points.shape, dtype=np.bool_)
         for i, row in enumerate(self.points):
             moved = self.points.copy()
