@@ -70,7 +70,7 @@ def test_cost_counts_only_what_the_outputs_need():
 
 @pytest.mark.parametrize(
     ("function", "advice"),
-    [(lambda x: max(x, 0), "np.maximum"), (math.exp, "np.exp, not math.exp"), (lambda x: 1j * x, "complex value")],
+    [(lambda x: max(x, 0), "np.maximum"), (math.exp, "plain float"), (lambda x: 1j * x, "complex value")],
 )
 def test_what_cannot_be_traced_is_explained(function, advice):
     with pytest.raises(InputError, match=advice):

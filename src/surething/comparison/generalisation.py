@@ -38,7 +38,7 @@ class Split:
 def split(counts: Counts, held_out: Bools, pool: bool) -> Split:
     """Hold out some conditions. Participants are pooled on request, or where fewer than half did both kinds."""
     cells = np.repeat(held_out, counts.design.sizes)
-    both = counts.values[:, cells].any(axis=1) & counts.values[:, ~cells].any(axis=1)
+    both = (counts.values @ cells > 0) & (counts.values @ ~cells > 0)
     if pool or counts.participants is None or both.mean() < 0.5:
         return Split(counts.pooled(), cells, True, 0)
     names = tuple(name for name, kept in zip(counts.participants, both, strict=True) if kept)

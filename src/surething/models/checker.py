@@ -35,8 +35,8 @@ def check(model: "BoundModel") -> None:
         _run_plainly(model, points[:, valid.argmin()].tolist())
     if not valid.all() or not np.allclose(found[:_PLAIN_POINTS], plain, rtol=0, atol=1e-6):
         raise InputError(
-            "its probabilities differ between two runs at the same values. It must use no random numbers and keep "
-            "nothing between calls, and its rates or energies, times the time, must stay below a million"
+            "its compiled probabilities differ from those of a plain run. It must use no random numbers, keep nothing "
+            "between calls, and take abs(x) ** 2 of complex arrays, not .real, .imag or a norm"
         )
 
 

@@ -11,6 +11,7 @@ from surething.data.roles import Roles, require_roles
 from surething.models.covariates import level, levels, require_covariates, value
 from surething.models.parameters import Parameter
 from surething.models.user_code import reported_by_line
+from surething.processes.adapted import adapted
 from surething.processes.checks import check_process
 from surething.processes.process import Process
 from surething.processes.steps import walk
@@ -92,7 +93,7 @@ def model(
             raise InputError(f"The function {function.__name__} has no argument {listing(unused)}. Add it there.")
         columns = [name for name in arguments if name not in {*ranges, "condition", "design", "roles"}]
         optional = tuple(name for name in columns if arguments[name].default is not inspect.Parameter.empty)
-        own = not function.__module__.startswith("surething.")
+        own = not str(function.__module__).startswith("surething.")
 
         def define(design: Design, roles: Roles | None) -> Definition:
             if suits:
@@ -147,9 +148,15 @@ def by_level(definition: Definition, design: Design) -> Definition:
 
 def _watched(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
     """Call a user's function. A process that it builds from plain numbers is inspected."""
+    traced = any(isinstance(given, Symbol) for given in arguments.values())
     with reported_by_line(function.__code__.co_filename):
-        result = function(**arguments)
-    if isinstance(result, Process) and not any(isinstance(given, Symbol) for given in arguments.values()):
+        try:
+            result = function(**arguments)
+        except (TypeError, ValueError, AttributeError):
+            if not traced:
+                raise
+            result = adapted(function)(**arguments)
+    if isinstance(result, Process) and not traced:
         check_process(result)
     return result
 

@@ -47,7 +47,7 @@ def with_hidden_state(model: Model, name: str, description: str) -> Model:
     def define(design: Design, roles: Roles | None) -> Definition:
         original, known = model.define(design, roles), two_by_two(design, roles)
         enters = probability("h")
-        acts = probability(*(f"{action}_if_hidden" for action in known.actions))
+        acts = probability(f"{known.actions[0]}_if_hidden", f"{known.actions[1]}_if_hidden")
         if clash := {enters.name, acts.name} & set(original.parameters):
             raise InputError(f"the hidden state needs the parameter name {clash.pop()!r}. Rename yours")
 

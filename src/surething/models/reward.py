@@ -44,7 +44,7 @@ def _model(
         for condition in design.conditions if rated else ():
             if not 0 < numbers(condition, ["reward"])[0] < 1:
                 raise InputError(f"it needs a 'reward' between 0 and 1, such as 0.7, unlike in {str(condition)!r}")
-        prior = probability(*(f"p_{known.beliefs[0]}_{face}" for face in faces), when_told=0.5)
+        prior = probability(f"p_{known.beliefs[0]}_{faces[0]}", f"p_{known.beliefs[0]}_{faces[1]}", when_told=0.5)
         strengths = {face: [f"{letter}_{belief}_{face}" for belief in known.beliefs] for face in faces}
         parameters = [prior, *(strength.named(key) for pair in strengths.values() for key in pair)]
         parameters += [*(parameter.named(key) for key, parameter in shared.items()), *([] if rated else [_REWARD])]

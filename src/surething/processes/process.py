@@ -112,5 +112,7 @@ def linear(function: Callable[[State], State], state: State) -> State:
 
 def direction(state: State) -> State:
     """The state without a factor common to all its entries, so that it can be normalised even where that is 0."""
+    if sum(not is_zero(value) for value in state) == 1:
+        return [0.0 if is_zero(value) else 1.0 for value in state]
     parts = factors(real(state) or [])
     return list(parts[0][1]) if len(parts) == 1 and isinstance(parts[0][0], Symbol) else state

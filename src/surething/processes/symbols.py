@@ -51,22 +51,22 @@ class _Arithmetic:
         return -self + other
 
     def __bool__(self) -> NoReturn:
-        raise InputError("a parameter decides an `if`, `min` or `max`. Use np.where, np.minimum or np.maximum")
+        raise InputError("a parameter decides an `if` or a comparison. Use np.where(test, yes, no) or np.maximum")
 
     def __float__(self) -> NoReturn:
         raise InputError(
-            "a parameter is turned into a plain float. Use NumPy's functions (np.exp, not math.exp), build "
-            "arrays with np.array([...]) or dtype=object, or wrap the function in surething.batched"
+            "a parameter is turned into a plain float. Leave out float(), give an array that holds it dtype=object, "
+            "or wrap the function that needs numbers in surething.batched"
         )
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__" or options or ufunc.nout != 1 or ufunc.signature:
             return NotImplemented
-        return _elementwise(_UFUNCS.get(ufunc.__name__) or batched(ufunc), inputs)
+        return elementwise(_UFUNCS.get(ufunc.__name__) or batched(ufunc), inputs)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function is np.where:
-            return _elementwise(lambda test, yes, no: _gate(test, yes) + _gate(1 - test, no), arguments)
+            return elementwise(lambda test, yes, no: _gate(test, yes) + _gate(1 - test, no), arguments)
         if function is np.clip:
             return np.minimum(np.maximum(arguments[0], arguments[1]), arguments[2])
         return function._implementation(*arguments, **options)
@@ -268,7 +268,9 @@ def _maximum(x: Number, y: Number) -> Number:
     return _apply(Op.MAXIMUM, x, y)
 
 
-def _elementwise(function: Callable[..., Number], inputs: Sequence[Any]) -> Any:
+def elementwise(function: Callable[..., Number], inputs: Sequence[Any]) -> Any:
+    """Apply a function of single values to arrays, which broadcast and may hold stand-ins."""
+
     def apply(*values: Number) -> Number:  # A NumPy scalar would hand the operation straight back to the ufunc.
         return function(*(value.item() if isinstance(value, np.generic) else value for value in values))
 
