@@ -24,7 +24,9 @@ _FIRST, _MOST = 2**11, 2**17
 """Points in each replicate."""
 _CLOUD_NANOSECONDS = 2e9
 _CHUNK_POINTS, _CHUNK_ROWS = 2**12, 64
-_FINEST_ROW_ERROR = 0.02
+_ROW_ERRORS = (0.02, 0.3)
+_USUAL_ROWS = 200
+"""Past this, the tolerance grows with the rows, as differences in evidence do, so that time stays in proportion."""
 _LEAST_EFFECTIVE_POINTS = 40
 _OWN_SAMPLE_NANOSECONDS = 1e7
 _CHEAP_NANOSECONDS = 1e7
@@ -47,15 +49,16 @@ class Evidence:
 def log_evidence(model: BoundModel, counts: Floats, *, seed: int, tolerance: float = 0.1) -> Evidence:
     """The log evidence of counts (rows, cells), refined until the total's error is near `tolerance`.
 
-    No single row is refined below an error of 0.02, so a total over many sharp rows may stay above it.
+    Whatever the tolerance, each row is refined to an error between 0.02 and 0.3.
     """
     if not model.parameters or (model.model.saturated and not model.constraints.names):
         return Evidence(_exact(model, counts), np.zeros(len(counts)), 0.0)
     distinct, inverse = distinct_rows(counts)
     copies = np.bincount(inverse)
-    row_error = max(tolerance / np.sqrt(len(counts)), _FINEST_ROW_ERROR)
+    tolerance *= max(1, len(counts) / _USUAL_ROWS)
+    row_error = float(np.clip(tolerance / np.sqrt(len(counts)), *_ROW_ERRORS))
     values, errors, deviations, sharp = _from_cloud(model, distinct, copies, seed, tolerance, row_error)
-    own_error = max(row_error, tolerance / 2 / max(float(np.linalg.norm(copies[sharp])), 1))
+    own_error = float(np.clip(tolerance / 2 / max(float(np.linalg.norm(copies[sharp])), 1), row_error, _ROW_ERRORS[1]))
 
     with task(f"Integrating {model.name}", int(sharp.sum())) as advance:
 

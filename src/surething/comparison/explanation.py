@@ -13,7 +13,6 @@ from surething.models.bound import BoundModel
 _NULL_ROWS, _NULL_EACH = 100, 10
 """The null gets at least this many simulated participants in all, and this many copies of each."""
 _NULL_SUMS = 4000
-_NULL_ROW_ERROR = 0.3
 _EXACT = 1e-3
 
 
@@ -54,8 +53,7 @@ def null_of_factor(model: BoundModel, twin: BoundModel, classical: Fits, *, seed
     simulated = model.design.draw(
         np.tile(classical.probabilities, (copies, 1)), np.tile(counts.trials, (copies, 1)), rng
     )
-    tolerance = _NULL_ROW_ERROR * np.sqrt(len(simulated))
-    first, second = (log_evidence(each, simulated, seed=seed, tolerance=tolerance).values for each in (model, twin))
+    first, second = (log_evidence(each, simulated, seed=seed, tolerance=np.inf).values for each in (model, twin))
     sums = _recombined((first - second).reshape(copies, rows), rng)
     return {
         "null_model": classical.model.name,

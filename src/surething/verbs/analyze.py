@@ -19,6 +19,7 @@ from surething.fitting.evolution import evolution_records
 from surething.fitting.fits import Fits, fit_counts
 from surething.fitting.pooled import pooled_tables
 from surething.laws.battery import check
+from surething.laws.prior import stated_prior
 from surething.report.results import Results
 from surething.verbs.compare import comparison_tables, score_all
 from surething.verbs.selection import with_free_priors, with_rivals, with_suitable_models
@@ -63,11 +64,18 @@ def _between_participants(group: Counts) -> bool:
     return group.participants is not None and bool(np.median((group.trials > 0).sum(axis=1)) < 2)
 
 
+def _told_prior(setting: Setting) -> dict[str, float] | None:
+    """The prior belief that the user fixed for the models, which the laws then take too."""
+    roles = setting.study.roles
+    names = {f"p_{state}".casefold() for state in roles.beliefs} if roles else set()
+    return stated_prior({name: p for name, p in setting.constraints.fix.items() if name.casefold() in names}, roles)
+
+
 def _analyze_group(
     setting: Setting, group: Counts, headline: set[str], pool: bool, bootstrap: int | None, seed: int
 ) -> Tables:
     counts = setting.counts_for(setting.models[0], group)
-    laws = check(counts, setting.study.roles, seed=seed)
+    laws = check(group, setting.study.roles, seed=seed, prior=_told_prior(setting))
     scores = score_all(setting, group, pool, seed)
     shown = [each for each in scores if each.fits.model.name in headline]
     comparison = comparison_tables(counts, scores, seed)

@@ -5,7 +5,6 @@ from typing import Any
 
 from surething.core.defaults import SEED
 from surething.core.errors import InputError
-from surething.core.types import Tables
 from surething.data.account import account_tables
 from surething.data.loading import load, require_contrast
 from surething.laws.battery import check
@@ -13,6 +12,7 @@ from surething.laws.comparisons import TIMES
 from surething.laws.prior import stated_prior
 from surething.report.results import Results
 from surething.verbs.about import about_study
+from surething.verbs.tables import merged
 
 
 def check_laws(
@@ -35,8 +35,5 @@ def check_laws(
     prior = stated_prior(fix or {}, study.roles)
     if prior and not any(len(c.steps) == 2 and c.told for group in study.groups for c in group.design.conditions):
         raise InputError("--fix sets the prior of a belief told before the action, and here none is. Leave it out.")
-    tables: Tables = {}
-    for group in study.groups:
-        for key, records in check(group, study.roles, seed=seed, prior=prior).items():
-            tables.setdefault(key, []).extend(records)
+    tables = merged(check(group, study.roles, seed=seed, prior=prior) for group in study.groups)
     return Results(tables | account_tables(study), about_study(study, "test", seed))

@@ -10,6 +10,7 @@ from surething.data.counts import Counts
 from surething.data.design import Design
 from surething.data.loading import load
 from surething.data.study import Study
+from surething.laws.comparisons import TIMES
 from surething.models.bound import BoundModel, bind, define
 from surething.models.constraints import Constraints, spellings
 from surething.models.contract import Model
@@ -80,7 +81,7 @@ def prepare(data: Any, models: Models = (), **options: Unpack[Options]) -> Setti
         raise unknown("option", name, Options.__annotations__)
     asked = _found(models)
     reading: dict[str, Any] = {name: value for name, value in options.items() if name in DataOptions.__annotations__}
-    covariates = _covariates(asked or tuple(BUILT_IN.values()))
+    covariates = dict.fromkeys([*_covariates(asked or tuple(BUILT_IN.values())), *TIMES])
     study = data if isinstance(data, Study) else load(data, optional_covariates=covariates, **reading)
     if not asked and study.models:
         return prepare(data, study.models, **options)
