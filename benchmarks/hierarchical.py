@@ -6,6 +6,7 @@ python -m benchmarks.hierarchical [speed | modes [narrow | wide] | calibration [
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -79,27 +80,27 @@ def timed(function, *arguments):
 
 
 def speed():
-    """Warm-up counts on both sides, compilation on neither. Ours is the whole API call, with its tables."""
-    print("| Faces | Sampler | Seconds | Slowest ESS | ESS a second | Ours ÷ this | Largest gap in means, sd |")
+    """Warm-up counts on both sides, compilation on neither. The whole API call also reads, checks and tabulates."""
+    print("| Faces | Sampler | Seconds | Slowest ESS | ESS a second | Ratio | Largest gap in means, sd |")
     print("|---" * 7 + "|")
+    api = partial(surething.fit, model="markov2", hierarchical=True, pair={"bad": "attack"})
+    api(real("wide").head(80), draws=50)
     for face in ("narrow", "wide"):
-        frame, counts = real(face), real_counts(face)
-        options = {"hierarchical": True, "pair": {"bad": "attack"}}
-        surething.fit(frame.head(80), "markov2", draws=50, **options)
-        results, ours = timed(lambda frame=frame, options=options: surething.fit(frame, "markov2", **options))
-        posterior = results.to_arviz().posterior
-        mine = np.concatenate([posterior[name].transpose("parameter", ...) for name in ("location", "scale")])
-        rate = (size := diagnostics.effective_size(mine).min()) / ours
-        print(f"| {face} | surething | {ours:.2f} | {size:.0f} | {rate:.0f} | | |")
-        for centred in (False, True):
-            theirs, took = timed(numpyro_sampler(counts, centred), 1)
-            size = diagnostics.effective_size(theirs).min()
-            gap = np.max(np.abs(mine.mean(axis=(1, 2)) - theirs.mean(axis=(1, 2))) / theirs.std(axis=(1, 2)))
-            name = f"NumPyro, {'centred' if centred else 'non-centred'}"
-            print(
-                f"| {face} | {name} | {took:.2f} | {size:.0f} | {size / took:.0f} | {rate * took / size:.1f} "
-                f"| {gap:.2f} |"
-            )
+        counts = real_counts(face)
+        fit, took = timed(partial(sample, seed=1, chains=CHAINS, draws=DRAWS), bound("markov2"), counts_of(counts))
+        runs = {"surething, sampler": (np.concatenate(location_and_scale(fit.draws.groups)), took)}
+        results, took = timed(api, real(face))
+        tree = results.to_arviz().posterior.dataset.transpose("parameter", ...)
+        runs["surething, whole `fit` call"] = np.concatenate([tree["location"], tree["scale"]]), took
+        runs["NumPyro, centred"] = timed(numpyro_sampler(counts, True), 1)
+        runs["NumPyro, non-centred"] = peer, peer_took = timed(numpyro_sampler(counts, False), 1)
+        peer_rate = diagnostics.effective_size(peer).min() / peer_took
+        for name, (draws, took) in runs.items():
+            size = diagnostics.effective_size(draws).min()
+            means = draws.mean(axis=(1, 2))
+            gap = np.max(np.abs(means - peer.mean(axis=(1, 2))) / peer.std(axis=(1, 2)))
+            figures = f"{took:.2f} | {size:.0f} | {size / took:.0f} | {size / took / peer_rate:.1f} | {gap:.2f}"
+            print(f"| {face} | {name} | {figures} |")
 
 
 def modes(*faces, seeds=(1, 2, 3)):

@@ -74,7 +74,7 @@ def test_arviz_reads_the_draws_and_finds_the_same_score(results, tmp_path):
 def test_an_unconverged_run_gives_no_verdict(run, tmp_path):
     table(COUNTS[:5]).to_csv(path := tmp_path / "data.csv", index=False)
     options = ("--pair", "bad=attack", "--hierarchical", "--draws", 50, "--chains", 2, "--json")
-    found = json.loads(run("fit", path, "--model", "quantum2", *options).stdout)
+    found = json.loads(run("fit", path, "--model", "quantum2", "--model", "markov2", *options).stdout)
     assert not found["sampling"][0]["converged"]
     assert found["cross_validation"] == []
     assert found["group_interference"][0]["excludes_zero"] is None

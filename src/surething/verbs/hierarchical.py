@@ -70,7 +70,8 @@ def fit_hierarchical(setting: Setting, *, seed: int, draws: int = DRAWS, chains:
             fitted.append(fit := sample(bound, counts, seed=seed, chains=chains, draws=draws, title=title))
             tables = {"sampling": [fit.status], **fit.tables(), "predictive_checks": predictive_checks(fit, seed=seed)}
             parts.append(_labelled(tables, group=dict(group.group), model=model.name))
-        parts.append(_labelled({"cross_validation": cross_validation(fitted)}, group=dict(group.group)))
+        scores = cross_validation(fitted) if len(fitted) > 1 else []
+        parts.append(_labelled({"cross_validation": scores}, group=dict(group.group)))
         posteriors += fitted
     about = setting.about("fit", seed) | {"hierarchical": True}
     return HierarchicalResults(merged(parts) | account_tables(setting.study), about, tuple(posteriors))

@@ -5,7 +5,7 @@ sit on one peak of a parameter, so scouts sweep each parameter's range at small 
 then show that the proposal is thin, it grows a component.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import special
@@ -44,8 +44,8 @@ class Learner:
 
     @property
     def proposal(self) -> Mixture:
-        """The mixture, with a wide component for what it misses."""
-        return self.core.blend(self.wide, 0.04)
+        """The mixture, with wide components for what it misses: above all the long tails toward a scale of 0."""
+        return self.core.blend(_loosened(self.wide, locations=False), 0.06).blend(self.wide, 0.04)
 
     def add(self, source: Mixture, groups: Floats, log_likelihood: Floats) -> None:
         """Keep groups (2 · parameters, size) that were drawn from the source."""
@@ -64,7 +64,7 @@ class Learner:
         capped = np.minimum(log_weights, log_total - np.log(len(targets)) / 2 - 1)
         chosen, copies = np.unique(_resample(capped, _FITTED_POINTS, rng), return_counts=True)
         self.core = self.core.refitted(groups[:, chosen], copies / _FITTED_POINTS)
-        self.wide = enclosing(groups[:, chosen], copies / _FITTED_POINTS, 1.5)
+        self.wide = enclosing(groups[:, chosen], copies / _FITTED_POINTS, 1.3)
         ratios = targets - self.proposal.log_density(groups) - log_total
         heavy = np.flatnonzero((ratios > np.log(_HEAVY)) & (log_weights > log_total - np.log(len(targets))))
         if np.exp(log_weights[heavy] - log_total).sum() < 0.004:
@@ -83,16 +83,15 @@ def learn(smallest: Integral, rng: np.random.Generator, title: str) -> tuple[Lea
     if (explored := _explore(smallest, rng, title)) is None:
         return None
     coarse, particles, core = explored
-    learner = Learner(core, enclosing(particles, np.ones(_PARTICLES), 1.5))
+    learner = Learner(core, enclosing(particles, np.ones(_PARTICLES), 1.3))
     with task(f"{title}: warming up", len(_ROUNDS)) as advance:
-        scouts = _scouts(particles)
+        scouts = _loosened(enclosing(particles, np.ones(_PARTICLES)), locations=True)
         groups = scouts.sample(_SCOUTS * len(scouts.shares), rng)
         learner.add(scouts, groups, coarse.total(groups))
         for done, size in enumerate(_ROUNDS, 1):
             proposal = learner.proposal
             groups = proposal.sample(size, rng)
-            # A cloud for each round, so that the proposal learns no one cloud's errors.
-            fits = replace(coarse, seed=coarse.seed + done).total(groups)
+            fits = coarse.total(groups)
             learner.efficiency = _efficiency(fits + log_prior(groups) - proposal.log_density(groups))
             learner.add(proposal, groups, fits)
             advance(1)
@@ -101,15 +100,14 @@ def learn(smallest: Integral, rng: np.random.Generator, title: str) -> tuple[Lea
     return learner, coarse
 
 
-def _scouts(particles: Floats) -> Mixture:
-    """For each parameter, the particles with that parameter anywhere in its range and at a small scale."""
-    count = len(particles) // 2
-    centres = np.tile(particles.mean(axis=1), (count, 1))
-    scales = np.tile(np.cov(particles) + 1e-12 * np.eye(2 * count), (count, 1, 1))
+def _loosened(whole: Mixture, *, locations: bool) -> Mixture:
+    """For each parameter, the one component of `whole` with that scale smaller, and perhaps that location anywhere."""
+    count = whole.centres.shape[1] // 2
+    centres, scales = np.tile(whole.centres, (count, 1)), np.tile(whole.factors[0] @ whole.factors[0].T, (count, 1, 1))
     for i in range(count):
-        pair = [i, count + i]
-        scales[i, pair, :] = scales[i, :, pair] = 0
-        centres[i, pair], scales[i, pair, pair] = (0, -1.5), (0.8, 0.3)
+        freed = [i, count + i] if locations else [count + i]
+        scales[i, freed, :] = scales[i, :, freed] = 0
+        centres[i, freed], scales[i, freed, freed] = ((0, -1.5), (0.8, 0.3)) if locations else (-1, 0.7)
     return Mixture(np.full(count, 1 / count), centres, np.linalg.cholesky(scales))
 
 
