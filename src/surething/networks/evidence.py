@@ -32,6 +32,10 @@ class Cases(NamedTuple):
         seen = np.flatnonzero(codes.max(axis=0) != BLANK)
         return Cases([self.variables[column] for column in seen.tolist()], codes.take(seen, axis=1))
 
+    def empty(self) -> Ints:
+        """The cases that observe nothing."""
+        return np.flatnonzero((self.codes == BLANK).all(axis=1))
+
     def patterns(self) -> list[Ints]:
         """The cases, in groups that have their blanks in the same columns."""
         which = Cases(self.variables, np.minimum(self.codes, 0)).distinct()[1]

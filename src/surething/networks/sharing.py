@@ -22,7 +22,8 @@ _WAVE = 64
 def map_cases(function: Callable[[slice], T], query: Query, entries: int, limit: float) -> Iterator[T]:
     """Apply a function to runs of a query's cases, on the cores that memory allows. A case has `entries` outputs."""
     contraction, size = query.contraction, len(query.codes)
-    runs = min(2**18 // entries, 2e7 * size / max(contraction.cost, 1)) // contraction.lanes
+    worthwhile = max(2e7 * size / max(contraction.cost, 1), min(8 * contraction.lanes, size / 8))
+    runs = min(2**18 // entries, worthwhile) // contraction.lanes
     pieces = blocks(size, contraction.lanes * max(int(runs), 1))
     crowded = contraction.bytes * contraction.lanes * thread_count() > limit
     mapped = map if crowded or contraction.cost < _WORTH_THREADS else thread_map

@@ -40,6 +40,8 @@ def case_tables(
         )
 
     notes = [f"These columns name no variable, and are only copied: {listing(others)}."] if others else []
+    if len(empty := cases.empty()):
+        notes.append(f"{row_place(table, empty)}: nothing is observed, so the answer is that with no evidence.")
     values, undefined = solve(flat, CLASSICAL, cases, targets, joint, limit)
     faults = [(undefined, f"the evidence is {IMPOSSIBLE}")]
     if mode != CLASSICAL and (blank_impossible or not undefined.any()):

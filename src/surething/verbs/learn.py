@@ -14,7 +14,7 @@ from surething.core.types import Floats
 from surething.data.labels import fold
 from surething.data.numbers import number
 from surething.networks.engine.factors import flatten
-from surething.networks.evidence import BLANK, Cases, find_variable, row_place
+from surething.networks.evidence import BLANK, find_variable, row_place
 from surething.networks.inference import byte_limit
 from surething.networks.learning import ImpossibleCases, Learner
 from surething.networks.network import Network
@@ -62,11 +62,13 @@ def learn(
     ]
     table, cases, others = read_cases(flat, data)
     counter = next((name for name in others if fold(name) == "count"), None)
+    empty = cases.empty()
     weights = np.ones(len(table)) if counter is None else _weights(table, counter)
+    weights[empty] = 0
     rows = np.flatnonzero(weights)
-    if not len(rows) or not cases.variables:
+    if not len(rows):
         raise InputError(f"{table.attrs['source']}: no case observes anything. Give cases with states in their cells.")
-    used = cases if len(rows) == len(table) else Cases(cases.variables, cases.codes[rows])
+    used = cases.rows(rows)
     learner = Learner(flat, used, weights[rows], kept, pseudo_count, byte_limit(memory))
     try:
         climbs = learner.climbs(iterations, restarts, seed)
@@ -82,6 +84,8 @@ def learn(
     )
 
     notes = [] if counter is None else [f"Each row stands for as many cases as its column {counter!r} says."]
+    if len(empty):
+        notes.append(f"{row_place(table, empty)}: nothing is observed, which says nothing about any table.")
     if ignored := [name for name in others if name != counter]:
         notes.append(f"These columns name no variable, and were not used: {listing(ignored)}.")
     if learner.uninformed:
@@ -104,7 +108,7 @@ def learn(
                 "method": "counting" if learner.complete else "em",
                 "rows": len(table),
                 "cases": total,
-                "blank_cells": int((cases.codes == BLANK).sum()),
+                "blank_cells": int((used.codes == BLANK).sum()),
                 "hidden": [flat.names[variable] for variable in learner.hidden],
                 "parameters": parameters,
                 "bic": parameters * math.log(total) - 2 * likelihood,

@@ -17,8 +17,8 @@ _FLOOR = 1e-270
 """Factors are scaled so that no derivative of the sum passes 1. Underflow then costs it under 1e-308 a step, and a
 sum above this floor is right to the last digit. Any other is computed again in wide numbers."""
 
-_LANES, _FEWEST_LANES = 256, 32
-_CACHE, _ROOMY = 2**18, 2**25
+_LANES, _FEWEST_LANES, _FEWEST_CASES = 256, 32, 6
+_CACHE, _ROOMY = 2**20, 2**24
 """Numbers in an arena that fits the cache, and in the largest one in which cases still run side by side."""
 
 _SPEED_UP = 4
@@ -40,7 +40,7 @@ class Contraction:
         self, factors: Factors, chosen: Ints, columns: Ints, kept: Ints, wanted: Ints, cases: int = 1, itemsize: int = 8
     ) -> None:
         self._problem = factors, chosen, columns
-        batch = 1.0 if cases == 1 else 1.0 + cases / _SPEED_UP
+        batch = min(cases, _FEWEST_CASES + (cases - _FEWEST_CASES) / _SPEED_UP) * 1.0
         order, self.cost, width = find_order(factors, chosen, columns, kept, batch)
         self.bytes, self.lanes = self.cost / batch * itemsize, 1
         if self.cost / batch < 2.0**50:
@@ -50,7 +50,7 @@ class Contraction:
                 if own * _FEWEST_LANES <= _ROOMY:
                     self.lanes = min(max(_CACHE // own // _FEWEST_LANES, 1) * _FEWEST_LANES, _LANES)
                 else:
-                    self.cost *= _SPEED_UP
+                    self.cost *= cases / batch
 
     def check(self, limit: float, factor: float = 1) -> None:
         """Refuse a plan that needs more than `limit` bytes, before anything is allocated."""
@@ -98,7 +98,7 @@ class Contraction:
         plan, steps = self.plan, self.plan.steps[self.plan.shared_steps :]
         values = np.empty((len(places), len(codes)), data.dtype)
         lanes = min(self.lanes, len(codes))
-        if lanes == 1 or self.bytes * lanes > limit:
+        if lanes < _FEWEST_CASES or self.bytes * lanes > limit:
             arena = np.empty(plan.size, data.dtype)
             arena[: len(shared)] = shared
             for case in range(len(codes)):

@@ -124,7 +124,7 @@ def run_one(cards: Ints, tensors: Ints, steps: Ints, arena: Numbers) -> None:
 def run_many(cards: Ints, tensors: Ints, steps: Ints, shared: Numbers, arena: Numbers, cases: int) -> None:
     """Run batched steps, whose left tensor is batched. In the arena, the cases of one entry lie side by side."""
     inner, outer = _scratch(cards, tensors)
-    lanes, base = np.uint64(cases), np.uint64(len(shared))
+    lanes, base, listed = np.uint64(cases), np.uint64(len(shared)), np.empty((inner.shape[1], 2), np.uint64)
     for step in range(len(steps)):
         entries, terms, depth, rounds = _nest(
             cards, tensors, steps[step, 0], steps[step, 1], steps[step, 2], inner, outer
@@ -136,18 +136,27 @@ def run_many(cards: Ints, tensors: Ints, steps: Ints, shared: Numbers, arena: Nu
         for turn in range(rounds):
             result, left, right = _origins(tensors, steps, step, outer, depth, turn)
             for entry in range(entries):
-                target = (result + inner[0, entry, 0] - base) * lanes
-                for term in range(terms):
-                    one = (left + inner[0, entry, 1] + inner[1, term, 1] - base) * lanes
+                target, count = (result + inner[0, entry, 0] - base) * lanes, 0
+                for term in range(terms):  # List the terms, but for those whose shared factor is 0.
                     other = right + inner[0, entry, 2] + inner[1, term, 2]
-                    if both:
-                        other = (other - base) * lanes
+                    listed[count, 0] = (left + inner[0, entry, 1] + inner[1, term, 1] - base) * lanes
+                    listed[count, 1] = (other - base) * lanes if both else other
+                    count += 1 if both else shared[other] != 0
+                for term in range(0, count, 2):
+                    a, b = listed[term, 0], listed[term, 1]
+                    c, d = listed[min(term + 1, count - 1), 0], listed[min(term + 1, count - 1), 1]
+                    if not both:
+                        first, second = shared[b], shared[d] * (term + 1 < count)
                         for lane in range(lanes):
-                            arena[target + lane] += arena[one + lane] * arena[other + lane]
-                    elif shared[other] != 0:
-                        weight = shared[other]
+                            arena[target + lane] += arena[a + lane] * first + arena[c + lane] * second
+                    elif term + 1 < count:
                         for lane in range(lanes):
-                            arena[target + lane] += arena[one + lane] * weight
+                            arena[target + lane] += (
+                                arena[a + lane] * arena[b + lane] + arena[c + lane] * arena[d + lane]
+                            )
+                    else:
+                        for lane in range(lanes):
+                            arena[target + lane] += arena[a + lane] * arena[b + lane]
 
 
 @compiled
