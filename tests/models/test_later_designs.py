@@ -25,7 +25,7 @@ def rewards(*settings):
 @pytest.mark.parametrize(
     ("name", "setting", "reason"),
     [
-        ("markov-walk", ratings(("low", "high")), "Code them as numbers"),
+        ("markov-walk", ratings(("high", "low", "mid")), "Code them as numbers"),
         ("markov-walk", ratings(("1", "2", "4")), "no evenly spaced scale"),
         ("markov-walk", ratings(t2=0.1), "0 ≤ t1 ≤ t2"),
         ("markov-walk", ratings(t2="late"), "numbers in 't2'"),
@@ -49,6 +49,8 @@ def test_ratings_are_ordered_by_value_and_not_by_spelling():
     values = {"alpha": 20, "beta": 60}
     tens, ones = (bound("markov-walk", ratings(scale)).predict(values) for scale in (("10", "8", "9"), ("3", "1", "2")))
     np.testing.assert_array_equal(tens, ones)
+    declared, numbered = (bound("markov-walk", ratings(scale)) for scale in (("low", "mid", "high"), ("1", "2", "3")))
+    np.testing.assert_array_equal(declared.predict(values), numbered.predict(values))
 
 
 def test_a_fitted_walk_has_its_evolving_distribution_and_a_figure():

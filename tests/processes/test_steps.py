@@ -172,3 +172,8 @@ def test_an_impossible_walk_gives_nan_and_spares_the_rest_of_the_batch(kind):
 def test_time_cannot_run_backward():
     with pytest.raises(InputError, match="runs backward to 'x'"):
         walk(Markov(start=[0.5, 0.5], **measured(2)), (Y, X))
+
+
+def test_an_impossible_state_cannot_be_told():
+    with pytest.raises(InputError, match="told state 'low' no probability"):
+        walk(Markov(start=[0, 1], **measured(2)), (Step("x", "low"), Y))

@@ -11,6 +11,7 @@ import numpy as np
 from surething.core.errors import InputError, listing, unknown
 from surething.core.types import Floats
 from surething.data.design import Condition, Design
+from surething.data.labels import natural_order
 from surething.data.roles import Roles
 from surething.models.contract import Definition, Model, Values
 from surething.models.covariates import numbers, require_covariates
@@ -114,7 +115,7 @@ class _Walk:
     width: float
 
     def __call__(self, design: Design, roles: Roles | None) -> Definition:
-        order = _order(design)
+        order = _sequence(design)
         require_covariates(design, TIMES)
         measure = {variable: self._scale(variable, design.states[variable]) for variable in order}
         shape = np.exp(-(((np.arange(self.levels) - (self.levels - 1) / 2) / (self.width * self.levels)) ** 2))
@@ -128,13 +129,7 @@ class _Walk:
         return Definition({name: parameter.named(name) for name, parameter in kind.parameters.items()}, predict)
 
     def _scale(self, variable: str, states: Sequence[str]) -> dict[str, range]:
-        try:
-            ordered = sorted(states, key=float)
-        except ValueError:
-            raise InputError(
-                f"it needs ordered answers, and {variable!r} has {listing(states)}. Code them as numbers, low to high"
-            ) from None
-        gaps = np.diff([float(state) for state in ordered])
+        ordered, gaps = _ordered(variable, states)
         if self.bins and len(self.bins) == len(ordered):
             shares = self.bins
         elif self.bins and len(ordered) != 2:
@@ -155,7 +150,19 @@ class _Walk:
         return {state: range(*span) for state, span in zip(ordered, pairwise(edges), strict=True)}
 
 
-def _order(design: Design) -> tuple[str, ...]:
+def _ordered(variable: str, states: Sequence[str]) -> tuple[list[str], Floats]:
+    """The answers from low to high, and the steps between them. Spelling alone never gives an order."""
+    try:
+        return sorted(states, key=float), np.diff(sorted(map(float, states)))
+    except ValueError:
+        if len(states) > 2 and list(states) != sorted(states, key=natural_order):  # A study file gave this order.
+            return list(states), np.ones(len(states) - 1)
+        raise InputError(
+            f"it needs ordered answers, and {variable!r} has {listing(states)}. Code them as numbers, low to high"
+        ) from None
+
+
+def _sequence(design: Design) -> tuple[str, ...]:
     orders = {condition.variables for condition in design.conditions if len(condition.steps) > 1}
     if len(design.states) != 2 or len(orders) != 1 or any(condition.told for condition in design.conditions):
         raise InputError("it needs a choice or rating and then a rating, both asked, and always in that order")

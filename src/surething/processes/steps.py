@@ -86,6 +86,8 @@ def _tell(process: Process, branch: _Branch, outcomes: Mapping[str, Outcome], to
     state = direction(process.project(branch.state, by_label[told.casefold()]))
     before = branch.gain * process.weight(branch.state) if branch.answers else 1.0
     after = process.weight(state)
+    if is_zero(after) and not branch.answers:
+        raise InputError(f"it gives the told state {told!r} no probability, so nothing follows from being told it")
     return _Branch(branch.answers, state, 0.0 if is_zero(after) else before / after)
 
 
