@@ -39,6 +39,7 @@ RC: dict[str, Any] = {
     "axes.spines.right": False,
     "axes.titlesize": 8.5,
     "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
     "axes.titley": 1.0,
     "axes.prop_cycle": f"cycler(color={list(PALETTE)})".replace("#", ""),
     "lines.linewidth": 1.5,

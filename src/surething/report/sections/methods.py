@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from surething.core.types import Record
 from surething.report.blocks import Block, Section, Table, Text
+from surething.report.formats import titled
 
 if TYPE_CHECKING:
     from surething.report.results import Results
@@ -48,12 +49,14 @@ def _paragraph(results: "Results") -> Iterator[str]:
     yield f"The analysis used {ours}" + (f" ({others})" if others else "")
     yield "with" + (" no random seed." if about.get("seed") is None else f" random seed {about['seed']}.")
     if results.get("verdicts"):
+        main = (test for test in results.get("tests") if test["main"])
+        tests = "; ".join(dict.fromkeys(f"{test['law']}: {test['method']}".replace("_", " ") for test in main))
+        yield titled("Interference was judged at the 5% level by a parameter-free test alone", tests) + "."
         yield (
-            "Interference was judged by a parameter-free test alone, at the 5% level. A quantum model was held to "
-            "explain it only if the model fitted, and if its Bayes factor against its twin (the same model with the "
-            "belief measured silently) exceeded the 95th percentile of that factor in data simulated from classical "
-            "fits. The explanation was held to be specifically quantum only if the model also beat its twin with a "
-            "hidden classical state added."
+            "A quantum model was held to explain it only if the model fitted, and if its Bayes factor against its twin "
+            "(the same model with the belief measured silently) exceeded the 95th percentile of that factor in data "
+            "simulated from classical fits. The explanation was held to be specifically quantum only if the model also "
+            "beat its twin with a hidden classical state added."
         )
     fits, models = results.get("fits"), results.get("models")
     separately = any(fit["participant"] is not None for fit in fits) if fits else not about.get("pooled")
