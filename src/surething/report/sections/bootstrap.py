@@ -36,6 +36,9 @@ def section(results: "Results") -> Section | None:
         "explain the model's advantage, which is no proof that the model fits. --bootstrap sets the replicates."
     )
     blocks = [*tables, Text(reading, "note"), *plots]
+    if any(row["replicates"] < 200 and 0.005 < (row["p"] or 1) < 0.2 for row in results.get("bootstrap")):
+        close = "With so few replicates, a p from 0.005 to 0.2 may cross 0.05 under another seed. Use --bootstrap 1000."
+        blocks.insert(len(tables), Text(close, "warning"))
     return Section("Bootstrap tests", blocks, terminal=results.about.get("verb") != "analyze") if tables else None
 
 
