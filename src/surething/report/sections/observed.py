@@ -27,7 +27,7 @@ def section(results: "Results") -> Section | None:
     plots: list[Block] = []
     tables: list[Block] = []
     for label, cells in by_group(results.get("cells")).items():
-        models = _featured(results, label, list(dict.fromkeys(name for cell in cells for name in cell["predicted"])))
+        models = _featured(results, label, cells)
         plots += _plots(label, cells, models)
         rows = [
             [
@@ -50,17 +50,22 @@ def _answers(cell: Record) -> str:
     return ", ".join(state for name, state in cell["responses"].items() if f"told {name}=" not in cell["condition"])
 
 
-def _featured(results: "Results", label: str, models: Sequence[str]) -> dict[str, str]:
-    """The colours of the few models that a figure has room for: the verdict's, its classical rival, then the best."""
+def _featured(results: "Results", label: str, cells: Sequence[Record]) -> dict[str, str]:
+    """The colours of the few models that a figure has room for: the verdict's, its classical rival, then the best other."""
+    models = list(dict.fromkeys(name for cell in cells for name in cell["predicted"]))
     compared = by_group(results.get("models")).get(label, [])
     best = [row["model"] for row in ranked(compared)]
     judged = [row["model"] for row in by_group(results.get("verdicts")).get(label, [])]
     wanted = [name for name in dict.fromkeys([*judged, "markov2", *best, *models]) if name in models]
-    chosen = ([name for name in wanted if name != "saturated"] or wanted)[:_MOST_MODELS]
+    chosen: dict[str, list[float]] = {}
+    for name in [name for name in wanted if name != "saturated"] or wanted:
+        predicted = [cell["predicted"].get(name) or 0 for cell in cells]
+        if len(chosen) < 2 or not any(np.allclose(predicted, other, atol=1e-3) for other in chosen.values()):
+            chosen[name] = predicted
     quantum = {row["model"] for row in compared if row["quantum"]}
     spare = iter(style.PALETTE[2:])
     colours: dict[str, str] = {}
-    for name in chosen:
+    for name in list(chosen)[:_MOST_MODELS]:
         usual = style.QUANTUM if name in quantum or not (compared or name.startswith("markov")) else style.CLASSICAL
         colours[name] = next(spare) if usual in colours.values() else usual
     return colours
