@@ -36,8 +36,12 @@ def verdict(
     second = _explanation(case, widths) if first.holds else _nothing_to_explain(case)
     third = _specificity(case, widths, bool(second.holds)) if first.holds else _NOTHING_TO_ASSESS
     parts, name = [first, second, third], case and case["model"]
-    if not first.holds:
+    if first.holds is None:
+        headline = "No verdict: these data allow no test of classical probability."
+    elif not first.holds:
         headline = "Inconclusive: these data do not show that classical probability is broken."
+    elif case is None:
+        headline = "There is interference. No quantum model was fitted to explain it."
     elif not second.holds:
         headline = "There is interference, but no quantum model was shown to explain it."
     elif not third.holds:
