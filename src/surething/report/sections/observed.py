@@ -51,7 +51,7 @@ def _answers(cell: Record) -> str:
 
 
 def _featured(results: "Results", label: str, cells: Sequence[Record]) -> dict[str, str]:
-    """The colours of the few models that a figure has room for: the verdict's, its classical rival, then the best other."""
+    """The colours of the few models that fit in a figure: the verdict's, its classical rival, and the best other."""
     models = list(dict.fromkeys(name for cell in cells for name in cell["predicted"]))
     compared = by_group(results.get("models")).get(label, [])
     best = [row["model"] for row in ranked(compared)]
