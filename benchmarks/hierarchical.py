@@ -16,6 +16,7 @@ import surething
 from benchmarks.measure import SHARED, seconds
 from surething.comparison.individuals import pooling_test, random_effects
 from surething.fitting.hierarchical import diagnostics
+from surething.fitting.hierarchical.gibbs import Gibbs
 from surething.fitting.hierarchical.population import location_and_scale, members, predictions_at
 from surething.fitting.hierarchical.sampling import sample
 from tests.faces import DESIGN, bound, chances, counts_of, drawn
@@ -23,10 +24,10 @@ from tests.faces import DESIGN, bound, chances, counts_of, drawn
 CHAINS, DRAWS = 4, 1000
 CASES = {
     "markov2": ("markov2", 12, 17, 200),
-    "sharp": ("markov2", 12, 2000, 200),
+    "gibbs": ("markov2", 12, 200, 200),
     "quantum4": ("quantum4", 12, 17, 100),
 }
-"""The model, participants, trials a condition and studies."""
+"""The model, participants, trials a condition and studies. The case "gibbs" is held to that sampler."""
 RANKED = 39
 
 
@@ -123,13 +124,17 @@ def modes(*faces, seeds=(1, 2, 3)):
         print(f"| {face} | all | | {diagnostics.rhat(np.concatenate(runs, axis=1)).max():.3f} | | | |", flush=True)
 
 
-def ranks(name, people, trials, study):
+def ranks(case, study):
     """Simulate from the prior. Where each group parameter, one person's scores and the fit fall among their draws."""
+    name, people, trials, _ = CASES[case]
     model, rng = bound(name), np.random.default_rng([5, study])
     group = rng.standard_normal(2 * len(model.parameters))
     scores = members(group, rng.standard_normal((len(model.parameters), people)))
     counts = DESIGN.draw(predictions_at(model, scores).T, np.full(3, trials), rng)
-    run = sample(model, counts_of(counts), seed=study, chains=3, draws=20 * RANKED // 3).draws
+    if case == "gibbs":
+        run = next(Gibbs(model, counts, 3, rng).runs(20 * RANKED // 3, ""))
+    else:
+        run = sample(model, counts_of(counts), seed=study, chains=3, draws=20 * RANKED // 3).draws
 
     def quantities(group, scores):
         fit = special.xlogy(counts.T[:, None], np.maximum(predictions_at(model, scores), 1e-300)).sum(axis=(0, 2))
@@ -154,8 +159,9 @@ def calibration(case=None, studies=None):
     print("| Model | People × trials | Studies | By Gibbs | Quantities | In 95% | In 50% | Uniform ranks, p |")
     print("|---" * 8 + "|")
     for each in [case] if case else CASES:
-        *design, default = CASES[each]
-        print(calibration_row(each, [ranks(*design, study) for study in range(int(studies or default))]), flush=True)
+        print(
+            calibration_row(each, [ranks(each, study) for study in range(int(studies or CASES[each][3]))]), flush=True
+        )
 
 
 def individuals(studies=1000):

@@ -33,6 +33,11 @@ class Gibbs:
         self._sweeps = 0
 
     @property
+    def cost(self) -> float:
+        """About how many nanoseconds one sweep takes."""
+        return 4 * self._fits.size * (self._model.on_prior.cost + 40 * len(self._scores))
+
+    @property
     def groups(self) -> Floats:
         """Where the chains are: (2 · parameters, chains)."""
         return group_points(self._location, self._scale)[..., 0]

@@ -19,9 +19,12 @@ from surething.fitting.hierarchical.proposal import BEARABLE
 from surething.fitting.hierarchical.summary import Posterior
 from surething.models.bound import BoundModel
 
-_PILOT_SWEEPS = 120
+_PILOT_CHAINS, _PILOT_SWEEPS = 6, 120
+_MARGINAL_RUNS, _GIBBS_RUNS = 3, 4
+_CHEAP_SWEEP = 7e5
+"""Nanoseconds. Costlier sweeps get only two runs."""
 _PILOT_TOLERANCE = 1.0
-_CHEAP = 8e5
+_CHEAP = 4e5
 """Nanoseconds for one group's likelihood. A cheap one is tried first, a bearable one if Gibbs sampling fails."""
 _MOST_PARAMETERS = 8
 """Beyond this, a mixture cannot follow the group's posterior closely enough to propose from."""
@@ -60,22 +63,23 @@ def sample(model: BoundModel, counts: Counts, *, seed: int, chains: int, draws: 
 def _runs(model: BoundModel, counts: Floats, seed: int, chains: int, draws: int, title: str) -> Iterator[Draws]:
     rng = generator(seed, "hierarchical")
     smallest = Integral(model, counts, SMALLEST_CLOUD, seed)
-    cost = _cloud_cost(smallest, rng)
-    gibbs = Gibbs(model, counts, chains, rng).runs(draws, title)
-    if cost > _CHEAP:
-        yield next(gibbs)
+    sampler = Gibbs(model, counts, chains, rng)
+    gibbs = islice(sampler.runs(draws, title), _GIBBS_RUNS if sampler.cost < _CHEAP_SWEEP else 2)
+    suited = len(model.parameters) <= _MOST_PARAMETERS and smallest.cost <= BEARABLE
+    if suited:
+        pilot = Gibbs(model, counts, _PILOT_CHAINS, rng)
+        pilot.warm_up(_PILOT_SWEEPS, anneal=True)
+        if not _affordable(smallest, pilot.groups, _CHEAP):
+            yield (first := next(gibbs))
+            suited = _affordable(smallest, first.groups[:, :, :: draws // 2].reshape(len(first.groups), -1), BEARABLE)
     marginal = marginal_runs(smallest, chains, draws, rng, title)
-    if cost <= BEARABLE and (first := next(marginal, None)):
-        yield first
-        yield from islice(marginal, 2)
+    if suited and (run := next(marginal, None)):
+        yield run
+        yield from islice(marginal, _MARGINAL_RUNS - 1)
     else:
-        yield from islice(gibbs, 1 if cost > _CHEAP else 2)
+        yield from gibbs
 
 
-def _cloud_cost(smallest: Integral, rng: np.random.Generator) -> float:
-    """What a cloud costs that is about right where short pilot chains end."""
-    if len(smallest.model.parameters) > _MOST_PARAMETERS or smallest.cost > BEARABLE:
-        return np.inf
-    pilot = Gibbs(smallest.model, smallest.counts, 6, rng)
-    pilot.warm_up(_PILOT_SWEEPS, anneal=True)
-    return smallest.refined(pilot.groups, _PILOT_TOLERANCE, 2 * BEARABLE).cost
+def _affordable(smallest: Integral, groups: Floats, most_cost: float) -> bool:
+    """Whether a cloud of this cost is about right at these groups."""
+    return smallest.refined(groups, _PILOT_TOLERANCE, most_cost).error(groups) <= _PILOT_TOLERANCE
