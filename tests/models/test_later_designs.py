@@ -11,6 +11,8 @@ from surething import InputError
 from surething.data.counts import Counts
 from surething.data.standard import to_frame
 from surething.models.walks import rate_matrix
+from surething.verbs.selection import with_suitable_models
+from surething.verbs.setting import prepare
 from tests.models.designs import ALONE, ASKED, GAMBLES, RATINGS, ROLES, STATES, A, B, bound, design
 
 
@@ -63,3 +65,15 @@ def test_a_fitted_walk_has_its_evolving_distribution_and_a_figure():
     assert last["time"] == 0.5
     np.testing.assert_allclose(last["probabilities"], expected, atol=2e-4)
     assert results.figure("walk-markov-walk-20").axes[0].images[0].get_array().shape == (20, 101)
+
+
+def test_slow_models_and_those_that_lack_a_column_wait_to_be_named():
+    def chosen(setting):
+        data = to_frame([Counts(setting[0], np.arange(len(setting[0].cells)) % 3 + 1.0)])
+        return {
+            model.name for model in with_suitable_models(prepare(data, pair=setting[1] and setting[1].pairs))[0].models
+        }
+
+    assert chosen(RATINGS) == {"saturated", "markov-walk", "quantum-walk"}
+    assert "bae" in chosen(rewards(("narrow", 0.7), ("wide", 0.7)))
+    assert "bae" not in chosen((design(STATES, [ASKED, ALONE], [{"face": "narrow"}, {"face": "wide"}]), ROLES))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from surething.core.errors import InputError
+from surething.core.errors import InputError, listing
 from surething.core.types import Record
 from surething.models.bound import bind, only_told
 from surething.models.contract import Model
@@ -18,7 +18,7 @@ def with_suitable_models(setting: Setting) -> tuple[Setting, list[Record]]:
     """Every built-in model that suits all groups, unless models were named; and why each other one was left out."""
     if setting.models:
         return setting, []
-    reasons = {model: _objection(setting, model) or _too_slow(setting, model) for model in BUILT_IN.values()}
+    reasons = {model: _objection(setting, model) or _on_request(setting, model) for model in BUILT_IN.values()}
     left_out = [
         {"group": {}, "kind": "model", "name": model.name, "reason": reason}
         for model, reason in reasons.items()
@@ -60,9 +60,11 @@ def _objection(setting: Setting, model: Model) -> str:
     return ""
 
 
-def _too_slow(setting: Setting, model: Model) -> str:
-    """Why a model that suits the study is fitted only when it is named; nothing if it is quick enough."""
+def _on_request(setting: Setting, model: Model) -> str:
+    """Why a model that suits the study is fitted only when it is named; nothing if it is fitted anyway."""
     design = setting.counts_for(model, setting.study.groups[0]).design
+    if missing := [name for name in model.covariates if name not in design.covariates]:
+        return f"it is meant for data with the column {listing(missing)}. Ask for it by name, with --model"
     if not model.covariates or bind(model, design, setting.study.roles).on_search.cost < _SLOW_NANOSECONDS:
         return ""
     return f"it suits the design, but takes many seconds for each participant. Ask for it with --model {model.name}"

@@ -42,8 +42,8 @@ def section(results: "Results") -> Section | None:
             *_plots(label, rows, cells[label]),
         ]
     reading = (
-        "Log predictive is ln P(held-out trials | fitted trials), averaged over the posterior, ± its Monte Carlo error; "
-        "higher is better. G² and RMSE use the best-fitting values, and RMSE compares the group's proportions."
+        "Log predictive is ln P(held-out trials | fitted trials), averaged over the posterior, ± its Monte Carlo "
+        "error; higher is better. G² and RMSE use the best-fitting values; RMSE compares the group's proportions."
     )
     return Section("Generalisation", [*blocks, Text(reading, "note")])
 
