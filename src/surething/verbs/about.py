@@ -1,10 +1,13 @@
 """The part of `Results.about` that needs no model."""
 
+from functools import cache
 from importlib.metadata import version
 
 from surething.core.types import Record
 from surething.data.study import Study
 from surething.version import __version__
+
+_version = cache(version)
 
 
 def about_study(study: Study, verb: str, seed: int | None = None) -> Record:
@@ -16,7 +19,7 @@ def about_study(study: Study, verb: str, seed: int | None = None) -> Record:
         "credit": study.credit,
         "notes": list(study.notes),
         "seed": seed,
-        "versions": {"surething": __version__} | {name: version(name) for name in ("numpy", "scipy", "numba")},
+        "versions": {"surething": __version__} | {name: _version(name) for name in ("numpy", "scipy", "numba")},
         "roles": roles
         and {"belief": roles.belief, "action": roles.action, "pairs": roles.pairs, "pairing": roles.pairing},
     }
