@@ -1,10 +1,9 @@
 """Network inference and learning beside pyAgrum and quantum-mind, in CPU time on one thread.
 
-python -m benchmarks.networks [one | all | cases | em | load | quantum] [NETWORK ...] [--seed N]
+python -m benchmarks.networks [one | all | cases | em | quantum] [NETWORK ...] [--seed N]
 """
 
 import argparse
-import gzip
 import os
 import subprocess
 import sys
@@ -68,7 +67,7 @@ def table(path, kind, peer, rng):
     for size in (128, CASES):
         seconds, results = best_time(lambda: surething.infer(network, target, cases=cases[:size]))  # noqa: B023
         each = seconds / len(cases[:size])
-        if each * CASES > 5:
+        if each * CASES > 20:
             break
     givens = [{name: state for name, state in row.items() if pd.notna(state)} for row in cases[:128].to_dict("records")]
     peer_each, expected = peer.fastest(networks_peer.table, path, target, givens)
@@ -124,20 +123,6 @@ def em(paths, seed):
     print(f"| Each further iteration | {further * 1e3:.1f} | {theirs / further:,.0f} |")
 
 
-def load(paths, seed):
-    print(
-        "\n### Loading BIF\n\n| Network | surething, with a first query, ms | pyAgrum, ms | Ratio |\n|---|--:|--:|--:|"
-    )
-    for path in (path for path in paths if path.stat().st_size > 15_000):
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder) / path.stem
-            file.write_bytes(gzip.decompress(path.read_bytes()))
-            root = next(iter(surething.read_network(file).nodes))
-            ours = best_time(lambda: surething.infer(file, root), 1)[0]  # noqa: B023
-            theirs = best_time(lambda: gum.loadBN(str(file)), 1)[0]  # noqa: B023
-        print(f"| {file.stem} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {theirs / ours:.1f} |")
-
-
 def quantum(paths, seed):
     from quantum_mind.families.qlbn.models import BayesNet, quantum_like_marginal
 
@@ -179,7 +164,6 @@ PARTS = {
     "all": lambda *given: compare("All posteriors", lambda *own: single(*own, everything=True), *given),
     "cases": lambda *given: compare("A table of distinct cases", table, *given),
     "em": em,
-    "load": load,
     "quantum": quantum,
 }
 

@@ -13,7 +13,7 @@ from surething.networks.query import Query
 
 T = TypeVar("T")
 
-_WORTH_THREADS, _WORTH_LOOKING = 3e6, 1e8
+_WORTH_THREADS, _WORTH_LOOKING = 3e6, 2e7
 _SAMPLE = 6
 _WAVE = 64
 """Tasks whose results are held at once."""

@@ -11,7 +11,7 @@ from surething.networks.engine.entries import load, locate, positions
 from surething.networks.engine.factors import Factors, Numbers
 from surething.networks.engine.kernels import RADIX_BITS, run_many, run_one, run_wide
 from surething.networks.engine.ordering import find_order
-from surething.networks.engine.plan import make_plan
+from surething.networks.engine.plan import BATCHED, SIZE, make_plan
 
 _FLOOR = 1e-270
 """Factors are scaled so that no derivative of the sum passes 1. Underflow then costs it under 1e-308 a step, and a
@@ -49,8 +49,10 @@ class Contraction:
             if own := (plan.size - plan.shared_size) * itemsize // 8:
                 if own * _FEWEST_LANES <= _ROOMY:
                     self.lanes = min(max(_CACHE // own // _FEWEST_LANES, 1) * _FEWEST_LANES, _LANES)
-                else:
-                    self.cost *= cases / batch
+                # Running side by side gains less and less as the arena outgrows the cache.
+                self.cost *= min(1 + own * _FEWEST_LANES / (4 * _CACHE), cases / batch)
+                inputs = plan.tensors[1 : len(chosen) + 1]
+                self.cost += cases * float(inputs[:, SIZE] @ inputs[:, BATCHED])
 
     def check(self, limit: float, factor: float = 1) -> None:
         """Refuse a plan that needs more than `limit` bytes, before anything is allocated."""
