@@ -1,11 +1,11 @@
 """A law as a comparison of response proportions, and what testing one yields."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from surething.core.records import plain
 from surething.core.types import Bools, Floats, Record
 
 
@@ -86,8 +86,3 @@ class Outcome(NamedTuple):
         """The results for one response, as plain values."""
         parts = {name: getattr(self, name) for name in ("estimate", "low", "high", "statistic", "df", "p", "g2")}
         return {name: None if part is None else plain(part[response]) for name, part in parts.items()}
-
-
-def plain(value: float) -> float | None:
-    """A number that JSON can hold: None where it is undefined."""
-    return float(value) + 0.0 if math.isfinite(value) else None

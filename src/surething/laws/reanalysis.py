@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
+from surething.core.records import plain
 from surething.core.types import Floats, Record
 from surething.data.counts import Counts
 from surething.data.roles import Roles
 from surething.laws.comparisons import terms
-from surething.laws.contrast import Contrast, Outcome, plain
+from surething.laws.contrast import Contrast, Outcome
 from surething.laws.paths import asking
 
 

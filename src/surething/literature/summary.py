@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from surething.core.defaults import ALPHA
+from surething.core.records import by_field
 from surething.core.types import Floats, Record
 
 
@@ -34,7 +35,7 @@ def by_paradigm(tables: Sequence[Record]) -> list[Record]:
     The tables of one sample are averaged, and so are their standard errors, as if they were perfectly correlated.
     """
     summaries = []
-    for paradigm, part in _split((table for table in tables if table["summarised"]), "paradigm").items():
+    for paradigm, part in by_field((table for table in tables if table["summarised"]), "paradigm").items():
         counted = [table for table in part if table["error"] is not None]
         estimates, errors = (np.array(_sample_means(counted, field)) for field in ("estimate", "error"))
         everything = _sample_means(part, "estimate")
@@ -48,7 +49,7 @@ def by_paradigm(tables: Sequence[Record]) -> list[Record]:
 def by_rule(predictions: Iterable[Record]) -> list[Record]:
     """Each rule's mean absolute error over the samples where it applies, and total probability's on the same ones."""
     summaries = []
-    for rule, part in _split((record for record in predictions if record["summarised"]), "rule").items():
+    for rule, part in by_field((record for record in predictions if record["summarised"]), "rule").items():
         applied = [record for record in part if record["error"] is not None]
         errors, classical = (_sample_means(applied, field, absolute=True) for field in ("error", "classical_error"))
         summaries.append(
@@ -66,12 +67,5 @@ def by_rule(predictions: Iterable[Record]) -> list[Record]:
 
 
 def _sample_means(records: Iterable[Record], field: str, absolute: bool = False) -> list[float]:
-    samples = _split(records, "sample").values()
+    samples = by_field(records, "sample").values()
     return [fmean(abs(record[field]) if absolute else record[field] for record in sample) for sample in samples]
-
-
-def _split(records: Iterable[Record], field: str) -> dict[str, list[Record]]:
-    found: dict[str, list[Record]] = {}
-    for record in records:
-        found.setdefault(record[field], []).append(record)
-    return found

@@ -60,14 +60,6 @@ def by_group(records: Iterable[Record]) -> dict[str, list[Record]]:
     return {group_label(dict(key)): rows for key, rows in _split(records).items()}
 
 
-def by_field(records: Iterable[Record], field: str) -> dict[str, list[Record]]:
-    """Records under their value of one field, such as `model`, in their order."""
-    found: dict[str, list[Record]] = {}
-    for record in records:
-        found.setdefault(record[field], []).append(record)
-    return found
-
-
 def slug(text: str) -> str:
     """A name that is safe for a file or an anchor on any system."""
     return "-".join(re.findall(r"[a-z0-9_]+", text.lower()))[:80].strip("-")

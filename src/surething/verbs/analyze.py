@@ -9,6 +9,7 @@ import numpy as np
 from surething.comparison.judgement import judge
 from surething.comparison.scores import Score
 from surething.core.defaults import SEED
+from surething.core.records import merged
 from surething.core.threads import thread_map
 from surething.core.types import Tables
 from surething.data.account import account_tables
@@ -24,7 +25,6 @@ from surething.report.results import Results
 from surething.verbs.compare import comparison_tables, score_all
 from surething.verbs.selection import with_free_priors, with_rivals, with_suitable_models
 from surething.verbs.setting import Models, Options, Setting, prepare
-from surething.verbs.tables import merged
 
 
 def analyze(

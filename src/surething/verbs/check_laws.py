@@ -5,6 +5,7 @@ from typing import Any
 
 from surething.core.defaults import SEED
 from surething.core.errors import InputError
+from surething.core.records import merged
 from surething.data.account import account_tables
 from surething.data.loading import load, require_contrast
 from surething.laws.battery import check
@@ -12,7 +13,6 @@ from surething.laws.comparisons import TIMES
 from surething.laws.prior import stated_prior
 from surething.report.results import Results
 from surething.verbs.about import about_study
-from surething.verbs.tables import merged
 
 
 def check_laws(

@@ -13,6 +13,7 @@ from surething.comparison.scores import Score, score
 from surething.core.defaults import SEED
 from surething.core.errors import InputError
 from surething.core.progress import task
+from surething.core.records import merged
 from surething.core.tasks import running
 from surething.core.threads import thread_map
 from surething.core.types import Tables
@@ -23,7 +24,6 @@ from surething.report.results import Results
 from surething.verbs.scrutiny import bootstrap_records, nml_fields, sensitivity_records
 from surething.verbs.selection import with_free_priors, with_rivals, with_suitable_models
 from surething.verbs.setting import Models, Options, Setting, prepare
-from surething.verbs.tables import merged
 
 _FEW_ROWS = 2000
 """With fewer rows than this, the cores are shared out by model, and above it by participant."""

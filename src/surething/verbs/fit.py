@@ -4,6 +4,7 @@ from typing import Any, Unpack
 
 from surething.core.defaults import CHAINS, DRAWS, SEED
 from surething.core.errors import InputError
+from surething.core.records import merged
 from surething.core.types import Tables
 from surething.data.account import account_tables
 from surething.data.counts import Counts
@@ -14,7 +15,6 @@ from surething.fitting.pooled import pooled_tables
 from surething.report.results import Results
 from surething.verbs.selection import with_free_priors
 from surething.verbs.setting import Models, Options, Setting, prepare
-from surething.verbs.tables import merged
 
 
 def fit(

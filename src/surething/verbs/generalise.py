@@ -9,6 +9,7 @@ from surething.comparison.held_out import CONDITION, matching, require_known, un
 from surething.core.defaults import SEED
 from surething.core.errors import InputError
 from surething.core.progress import task
+from surething.core.records import merged
 from surething.data.account import account_tables
 from surething.data.loading import load
 from surething.models.contract import Model
@@ -16,7 +17,6 @@ from surething.models.registry import find_model
 from surething.report.formats import group_label, titled
 from surething.report.results import Results
 from surething.verbs.setting import DataOptions, Models, Options, prepare
-from surething.verbs.tables import merged
 
 
 def generalise(

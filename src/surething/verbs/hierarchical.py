@@ -7,6 +7,7 @@ from typing import Any
 
 from surething.core.defaults import CHAINS, DRAWS
 from surething.core.errors import InputError, listing
+from surething.core.records import merged
 from surething.core.types import Tables
 from surething.data.account import account_tables
 from surething.data.counts import Counts
@@ -18,7 +19,6 @@ from surething.fitting.hierarchical.summary import Posterior
 from surething.report.formats import group_label, slug, titled
 from surething.report.results import Results
 from surething.verbs.setting import Setting
-from surething.verbs.tables import merged
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,6 +3,7 @@
 from typing import Any, Unpack
 
 from surething.core.defaults import LATENT_STUDY
+from surething.core.records import merged
 from surething.data.account import account_tables
 from surething.data.loading import load
 from surething.literature import latent_argument as argument
@@ -18,5 +19,5 @@ def latent_argument(data: Any = LATENT_STUDY, **options: Unpack[DataOptions]) ->
     is `latent_argument`, with the account of the data.
     """
     study = load(data, **options)
-    rows = [row for group in study.groups for row in argument.latent_argument(group, study.roles)["latent_argument"]]
-    return Results({"latent_argument": rows} | account_tables(study), about_study(study, "latent"))
+    tables = merged(argument.latent_argument(group, study.roles) for group in study.groups)
+    return Results(tables | account_tables(study), about_study(study, "latent"))

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 from surething.core.defaults import MOST_STUDIES, POWER, POWER_STUDIES, SEED, SPREAD
 from surething.core.errors import InputError, whole_number
+from surething.core.records import merged
 from surething.core.tasks import running
 from surething.models.contract import Model
 from surething.planning.detection import LawDetector, ModelDetector, require_test
@@ -16,7 +17,6 @@ from surething.planning.sample_size import Detector, power_tables
 from surething.report.results import Results
 from surething.verbs.planned import people_for, prepare_plan
 from surething.verbs.setting import Options
-from surething.verbs.tables import merged
 
 
 def power(

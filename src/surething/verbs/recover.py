@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 from surething.core.defaults import MOST_STUDIES, SEED
 from surething.core.errors import InputError, whole_number
+from surething.core.records import merged
 from surething.core.tasks import running
 from surething.planning.people import Spread
 from surething.planning.plan import Trials, plan_like
@@ -13,7 +14,6 @@ from surething.planning.recovery import default_studies, recovery_tables
 from surething.report.results import Results
 from surething.verbs.planned import people_for, prepare_plan
 from surething.verbs.setting import Models, Options
-from surething.verbs.tables import merged
 
 
 def recover(

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from surething.core.defaults import ALPHA
+from surething.core.records import plain
 from surething.core.threads import blocks, generator
 from surething.core.types import Floats, Record
 from surething.fitting.hierarchical import diagnostics
 from surething.fitting.hierarchical.population import members, predictions_at
-from surething.fitting.hierarchical.summary import Posterior, interference_contrast, plain
+from surething.fitting.hierarchical.summary import Posterior, interference_contrast
 
 _REPLICATES = 1000
 _BLOCK_VALUES = 2**20

@@ -8,6 +8,7 @@ from scipy import special
 
 from surething.core.defaults import ALPHA
 from surething.core.errors import InputError
+from surething.core.records import plain
 from surething.core.threads import blocks
 from surething.core.types import Floats, Record, Tables
 from surething.data.counts import Counts
@@ -132,11 +133,6 @@ def interference_contrast(design: Design, roles: Roles, alone: Condition) -> tup
     first = np.array([state == roles.actions[0] for state in design.states[roles.action]], dtype=np.float64)
     after = replace(alone, steps=(Step(roles.belief), *alone.steps))
     return after, np.concatenate([first, -np.tile(first, len(design.states[roles.belief]))])
-
-
-def plain(value: float | Floats) -> float | None:
-    """A number for a record."""
-    return float(value) if np.isfinite(value) else None
 
 
 def _described(draws: Floats) -> Record:

@@ -3,10 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import MISSING, by_field, count, interval, number, p_value
+from surething.report.formats import MISSING, count, interval, number, p_value
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from surething.core.records import by_field
 from surething.report.blocks import Section, Table, Text
-from surething.report.formats import by_field, count
+from surething.report.formats import count
 
 if TYPE_CHECKING:
     from surething.report.results import Results

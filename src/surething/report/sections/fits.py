@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report.blocks import Block, Section, Table, Text
-from surething.report.formats import by_field, by_group, count, interval, number, titled
+from surething.report.formats import by_group, count, interval, number, titled
 
 if TYPE_CHECKING:
     from surething.report.results import Results

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import by_field, by_group, count, figure_name, number, titled, with_error
+from surething.report.formats import by_group, count, figure_name, number, titled, with_error
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,10 +5,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from surething.core.defaults import ALPHA
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import MISSING, by_field, by_group, interval, number, p_value, titled
+from surething.report.formats import MISSING, by_group, interval, number, p_value, titled
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

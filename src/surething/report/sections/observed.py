@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import by_field, by_group, count, figure_name, interval, number, titled
+from surething.report.formats import by_group, count, figure_name, interval, number, titled
 from surething.report.sections.comparison import ranked
 
 if TYPE_CHECKING:

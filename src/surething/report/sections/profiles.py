@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Plot, Section, Text
-from surething.report.formats import by_field, group_label
+from surething.report.formats import group_label
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Block, Plot, Section, Table, Text
-from surething.report.formats import by_field, by_group, number, titled, yes_no
+from surething.report.formats import by_group, number, titled, yes_no
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report.blocks import Block, Section, Table, Text
-from surething.report.formats import by_field, number
+from surething.report.formats import number
 
 if TYPE_CHECKING:
     from surething.report.results import Results

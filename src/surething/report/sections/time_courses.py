@@ -5,10 +5,11 @@ from functools import partial
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
+from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
 from surething.report.blocks import Plot, Section, Text
-from surething.report.formats import by_field, by_group, figure_name, group_label, titled
+from surething.report.formats import by_group, figure_name, group_label, titled
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
