@@ -73,3 +73,8 @@ def test_a_verdict_that_the_prior_decides_says_so():
 
 def test_a_model_that_explains_is_preferred_to_one_with_more_evidence_that_does_not():
     assert verdict({}, TEST, [CASE | {"model": "r", "log_evidence": -90.0, "p_fit": 0.001}, CASE], [])["model"] == "q"
+
+
+@pytest.mark.parametrize(("p", "text"), [(0.0496, "p = 0.0496"), (0.0504, "p = 0.0504"), (0.0004, "p < 0.001")])
+def test_a_p_value_shows_which_side_of_the_limit_it_is_on(p, text):
+    assert text in judged({"p": p})["parts"][0]["text"]

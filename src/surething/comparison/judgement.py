@@ -10,6 +10,7 @@ from surething.comparison.sensitivity import prior_sensitivity
 from surething.comparison.verdict import could_explain, explains, leading_case, verdict
 from surething.core.defaults import ALPHA
 from surething.core.errors import InputError
+from surething.core.p_values import rejects
 from surething.core.types import Record, Tables
 from surething.fitting.fits import Fits, fit_counts
 from surething.models.bound import bind
@@ -30,7 +31,7 @@ def judge(test: Record | None, scores: Sequence[Score], *, replicates: int | Non
         for model in models
         if twin(model).name in named
     ]
-    found = test is not None and test["p"] is not None and test["p"] < ALPHA
+    found = rejects(test)
     tests: list[Record] = []
     decided = not found
     for place, case in enumerate(sorted(cases, key=lambda case: -case["log_evidence"])):

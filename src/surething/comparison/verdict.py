@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from surething.core.defaults import ALPHA
+from surething.core.p_values import p_clause
 from surething.core.types import Record
 
 QUESTIONS = ("Is there interference?", "Does a quantum model explain it?", "Is the explanation specifically quantum?")
@@ -100,7 +101,7 @@ def _interference(test: Record | None) -> _Part:
     if test["p"] is None:
         return _Part(None, "Not testable", f"{size}, but without sample sizes it has no test. Add a column n.")
     interval = f"95% interval {test['low']:+.3f} to {test['high']:+.3f}, " if test["low"] is not None else ""
-    figures = f"{size} ({interval}{_p(test['p'])})."
+    figures = f"{size} ({interval}{p_clause(test['p'])})."
     assumption = f" {test['assumption']}" if test.get("assumption") else ""
     if test["p"] < ALPHA:
         return _Part(True, "Yes", f"The choices break {law}. {figures}{assumption}")
@@ -150,7 +151,7 @@ def _explanation(case: Record | None, widths: Sequence[Record]) -> _Part:
         return _Part(False, "Not shown", " ".join(sentences))
     if case["p_fit"] is not None:
         outcome = "It fits the data" if _fits(case) else "It does not fit the data"
-        sentences.append(f"{outcome} (bootstrap test of G², {_p(case['p_fit'])}).")
+        sentences.append(f"{outcome} (bootstrap test of G², {p_clause(case['p_fit'])}).")
     return _Part(explains(case), "Yes" if explains(case) else "No", " ".join(sentences))
 
 
@@ -193,7 +194,3 @@ def _prior_decides(widths: Sequence[Record], rival: str, needed: float, factor: 
         f"{record['high']:.3g} the factor is {record['log_bayes_factor']:+.1f}."
         for record in sorted(reversing, key=lambda record: abs(math.log(record["width"])))[:1]
     ]
-
-
-def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}" if value < 0.1 else f"p = {value:.2f}"

@@ -9,6 +9,7 @@ import numpy as np
 
 from surething.core.defaults import ALPHA
 from surething.core.errors import InputError
+from surething.core.p_values import rejects
 from surething.core.tasks import gather_tasks
 from surething.core.threads import blocks, generator
 from surething.core.types import Floats
@@ -62,7 +63,7 @@ def _test_studies(people: People, plan: Plan, studies: int, seed: int, number: i
     for at in range(len(rejected)):
         drawn = plan.design.draw(expected(people, plan, len(plan.trials), rng), plan.trials, rng)
         test = main_test(plan.counts(drawn), people.model.roles, seed=int(rng.integers(2**31)))
-        rejected[at] = test is not None and test["p"] is not None and test["p"] < ALPHA
+        rejected[at] = rejects(test)
     return rejected
 
 

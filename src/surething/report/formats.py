@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from surething.core.p_values import p_digits
 from surething.core.types import Record
 
 MISSING = "–"
@@ -19,10 +20,8 @@ def count(value: float | None) -> str:
 
 
 def p_value(p: float | None) -> str:
-    """A p-value for a table, with enough digits to tell which side of 0.05 it is on."""
-    if p is not None and p < 0.001:
-        return "< 0.001"
-    return number(p, 4 if p is not None and round(p, 3) == 0.05 != p else 3)
+    """A p-value for a table."""
+    return MISSING if p is None else p_digits(p)
 
 
 def interval(low: float | None, high: float | None, digits: int = 3) -> str:

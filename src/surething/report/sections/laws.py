@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from surething.core.defaults import ALPHA
+from surething.core.p_values import p_clause
 from surething.core.records import by_field
 from surething.core.types import Record
 from surething.report import style
@@ -75,13 +76,12 @@ def _finding(main: Record) -> str:
     claim = f"P({main['response']}), {main['contrast']}: {number(main['estimate'], signed=True)}"
     if main["p"] is None:
         return f"{claim}. Without sample sizes there is no interval and no test."
-    p = p_value(main["p"])
     corrected = f", corrected for {main['comparisons']} comparisons" if "comparisons" in main else ""
     outcome = "Total probability is rejected." if main["p"] < ALPHA else "Not rejected, which is inconclusive."
     if main["p"] >= ALPHA and main["method"].startswith("summed") and main["low"] * main["high"] > 0:
         outcome += " The mean proportions do break the law, but they can do so when no person does."
     limits = interval(main["low"], main["high"])
-    return f"{claim}, 95% interval {limits}, p {p if p[0] == '<' else '= ' + p}{corrected}. {outcome}"
+    return f"{claim}, 95% interval {limits}, {p_clause(main['p'])}{corrected}. {outcome}"
 
 
 def _tables(tests: list[Record], notes: dict[str, int], brief: bool) -> Iterator[Block]:
