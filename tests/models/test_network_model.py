@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from surething import InputError, fitted_network, make_network, network_model, write_network
+from surething import InputError, fit, fitted_network, make_network, network_model, write_network
 from surething.data.counts import Counts
 from surething.data.design import Condition, Design, Step
 from surething.data.roles import Roles
@@ -13,6 +13,7 @@ from surething.models.bound import bind
 from surething.models.forms import twin
 from surething.models.registry import find_model
 from surething.networks.network import Network, Node
+from tests import faces
 
 ROLES = Roles("category", "action", ("good", "bad"), ("attack", "withdraw"))
 STATES = {"category": ("bad", "good"), "action": ("attack", "withdraw")}
@@ -190,3 +191,13 @@ def test_impossible_evidence_and_unknown_choices_are_refused():
         network_model(TWO_NODES, angles="categry")
     with pytest.raises(InputError, match="Did you mean 'tables'"):
         find_model("net.bif:table")
+
+
+def test_a_study_file_finds_a_network_beside_it(tmp_path):
+    write_network(TWO_NODES, tmp_path / "net.bif")
+    faces.table(faces.drawn(faces.chances(0.4, 0.3, 0.7), 50)).to_csv(tmp_path / "counts.csv", index=False)
+    study = tmp_path / "study.toml"
+    study.write_text('version = 1\ndata = "counts.csv"\nmodels = ["net.bif:tables", "markov2"]\n', encoding="utf-8")
+    network, markov = fit(study)["fits"]
+    assert network["model"] == "net.bif:tables"
+    assert network["log_likelihood"] == pytest.approx(markov["log_likelihood"])

@@ -76,5 +76,10 @@ def _source(data: object) -> tuple[object, Recipe, Path]:
     from surething.data.study_file import read_study_file
 
     recipe = read_study_file(path)
-    models = [str(path.parent / model) if ".py" in model else model for model in recipe.models]
+    models = [str(path.parent / model) if _names_file(model) else model for model in recipe.models]
     return recipe.data, replace(recipe, title=recipe.title or path.name, models=models), path.parent
+
+
+def _names_file(model: str) -> bool:
+    """Whether a model is a Python or network file. No built-in name has a dot, but a column after `per` may."""
+    return "." in model.partition(" per ")[0]
