@@ -36,6 +36,12 @@ def test_many_cells_become_a_scatter(results):
     assert axes.get_xlabel() == "Predicted probability"
 
 
+def test_long_labels_stay_apart_in_a_legend(make_results):
+    profiles = [make_results(f"a very long name of a group, number {n}")["profiles"][0] for n in (1, 2)]
+    legend = Results({"profiles": profiles}).figure("profile-quantum4-gamma").axes[0].get_legend()
+    assert [text.get_text() for text in legend.texts] == ["face = a ve…, number 1", "face = a ve…, number 2"]
+
+
 def test_a_few_fits_are_listed_and_many_are_summarised(results):
     assert "on a boundary: gamma" in repr(Results({"fits": results["fits"]}))
     many = Results({"fits": results["fits"] * 1000})

@@ -68,8 +68,8 @@ def group_colour(index: int) -> str:
 
 
 def short(label: str, most: int = 40) -> str:
-    """A label cut to fit in a figure."""
-    return label if len(label) <= most else label[: most - 1] + "…"
+    """A label cut to fit in a figure. It keeps both ends, where labels usually differ."""
+    return label if len(label) <= most else f"{label[: most // 2]}…{label[len(label) - (most - 1) // 2 :]}"
 
 
 def room(labels: Iterable[str]) -> float:

@@ -116,6 +116,7 @@ def _rows(label: str, cells: Sequence[Record], colours: dict[str, str], centred:
         axes.plot(predicted[at], lane, _MARKERS[at], color=colour, markersize=3, label=style.short(model, 20))
     axes.set_yticks(heights, names)
     axes.tick_params(axis="y", length=0)
+    axes.locator_params(axis="x", nbins=4 if centred else 5)
     reach = 1.1 * max(float(np.nanmax(np.abs([observed, low, high, *predicted]))), 0.01)
     axes.set(xlim=(-reach * centred, reach), ylim=(heights[-1] + 0.6, -1.2))
     axes.set_xlabel("Predicted − observed" if centred else "Proportion of the condition's trials")
