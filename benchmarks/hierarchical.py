@@ -23,7 +23,7 @@ from tests.faces import DESIGN, bound, chances, counts_of, drawn
 
 CHAINS, DRAWS = 4, 1000
 CASES = {
-    "markov2": ("markov2", 12, 17, 200),
+    "markov2": ("markov2", 12, 17, 500),
     "gibbs": ("markov2", 12, 200, 200),
     "quantum4": ("quantum4", 12, 17, 100),
 }
