@@ -70,6 +70,7 @@ def test_models_lists_the_built_in_ones():
         (["fit", "--model", "markov2", "--fix", "gamma=0"], "no parameter 'gamma'"),
         (["fit", "--model", "quantum4", "--tie", "mu_good=mu_ugly"], "no parameter 'mu_ugly'"),
         (["fit", "--model", "quantum4", "--fix", "gamma=9"], "outside its range"),
+        (["fit", "--model", "quantum4", "--tie", "p_good=gamma", "--fix", "gamma=3"], "outside its range of 0 to 1"),
         (["fit", "--model", "bae"], "face"),
         (["analyze", "--model", "quantum-walk"], "quantum-walk"),
         (["predict", "quantum4", "--set", "gamma=1", "--like"], "needs a value for 'p_good'"),

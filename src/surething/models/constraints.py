@@ -70,7 +70,9 @@ class Constraints:
         for name, tie in ties.items():
             if name in fixed or tie.source in ties:
                 raise InputError(f"{name} is fixed and tied, or tied in a chain. Tie it to one untied parameter")
-            if name not in fixed and tie.source not in fixed:
+            if tie.source in fixed:
+                settle({name: tie.offset + tie.sign * fixed[tie.source]}, ranges)
+            else:
                 ranges[tie.source] = _narrowed(ranges[tie.source], ranges[name], tie)
         freed = {resolve(name, ranges)[0] for name in (*self.free, *self.priors)} | {t.source for t in ties.values()}
         for name, parameter in ranges.items():
