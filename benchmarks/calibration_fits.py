@@ -40,7 +40,7 @@ def one_study(models, plan, shapes, number):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", nargs="*", default=["markov2", "quantum2"])
+    parser.add_argument("cases", nargs="*", default=["markov2"])
     parser.add_argument("--studies", type=int, default=100)
     parser.add_argument("--participants", type=int, default=169)
     parser.add_argument("--trials", type=int, default=17)
