@@ -6,9 +6,11 @@ import pytest
 from scipy import stats
 
 import surething
-from surething.comparison.bootstrap import _recombined, fit_test, twin_test
+from surething.comparison.bootstrap import fit_test, twin_test
 from surething.comparison.population import plausible_people
+from surething.comparison.recombination import recombined
 from surething.core.errors import InputError
+from surething.core.threads import generator
 from surething.fitting.fits import fit_counts
 from surething.models.bound import bind
 from surething.models.registry import find_model
@@ -60,7 +62,8 @@ def test_recombining_allows_for_its_own_error():
     rng, rejected = np.random.default_rng(0), []
     for seed in range(1500):
         bundles = rng.chisquare(2, (3, 30))
-        rejected.append(rng.chisquare(60) > np.quantile(_recombined(bundles, bundles.sum(axis=1), 200, seed), 0.95))
+        null = recombined(bundles, bundles.sum(axis=1), 200, generator(seed, "recombine"))
+        rejected.append(rng.chisquare(60) > np.quantile(null, 0.95))
     assert np.mean(rejected) == pytest.approx(0.055, abs=0.02)
 
 

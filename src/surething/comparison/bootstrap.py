@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surething.comparison.population import plausible_people
+from surething.comparison.recombination import bundled, recombined
 from surething.core.errors import whole_number
 from surething.core.tasks import run_tasks
 from surething.core.threads import blocks, generator
@@ -28,8 +29,6 @@ from surething.models.bound import BoundModel
 
 _FEWEST_REPLICATES, _MOST_REPLICATES = 20, 10_000_000
 _FEWEST_SUMS, _MOST_SUMS = 1999, 49_999
-_BUNDLES = 64
-"""Participants are added up into this many independent bundles, so that memory does not grow with their number."""
 _KEPT = 4096
 """Replicates that are kept for recombining. Later ones only sharpen the mean."""
 _TASK_FITS, _BLOCK_FITS = 1024, 8192
@@ -120,7 +119,7 @@ class _Study:
         if self.people is None:
             return sums
         bundles, size = np.concatenate(kept)[:replicates], int(np.clip(replicates, _FEWEST_SUMS, _MOST_SUMS))
-        nulls = [_recombined(bundles[half::2], sums[half::2], size, self.seed) for half in (0, 1)]
+        nulls = [recombined(bundles[i::2], sums[i::2], size, generator(self.seed, "recombine")) for i in (0, 1)]
         cautious = max(nulls, key=lambda null: float(np.quantile(null, 0.95)))
         return cautious + float(_MARGIN_SD * cautious.std() + _MARGIN_GAP * abs(nulls[0].mean() - nulls[1].mean()))
 
@@ -139,12 +138,4 @@ class _Study:
             counts = design.draw(sources, self.trials[span], rng).reshape(-1, sources.shape[-1])
             null, *others = (maximise(model, counts).log_likelihood for model in self.models)
             statistics[:, span] = 2 * ((others[0] if others else saturated(design, counts)) - null).reshape(each, -1)
-        return np.add.reduceat(statistics, np.unique(np.arange(_BUNDLES) * rows // _BUNDLES), axis=1)
-
-
-def _recombined(bundles: Floats, sums: Floats, size: int, seed: int) -> Floats:
-    """Sums of one replicate (a row) of each bundle, widened by the error in the mean of so few replicates."""
-    rng = generator(seed, "recombine")
-    spread = (bundles - bundles.mean(axis=0)) * np.sqrt(len(bundles) / (len(bundles) - 1))
-    drawn = np.take_along_axis(spread, rng.integers(len(spread), size=(size, spread.shape[1])), axis=0).sum(axis=1)
-    return np.asarray(sums.mean() + drawn + drawn.std() / np.sqrt(len(sums)) * rng.standard_normal(size))
+        return bundled(statistics)

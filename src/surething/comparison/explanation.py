@@ -3,10 +3,11 @@
 import numpy as np
 
 from surething.comparison.evidence import log_evidence
+from surething.comparison.recombination import bundled, recombined
 from surething.comparison.scores import Score
 from surething.core.defaults import ALPHA
 from surething.core.threads import generator
-from surething.core.types import Floats, Record
+from surething.core.types import Record
 from surething.fitting.fits import Fits
 from surething.models.bound import BoundModel
 
@@ -42,11 +43,7 @@ def bayes_factors(own: Score, twin: Score, hidden: Score | None) -> Record:
 
 
 def null_of_factor(model: BoundModel, twin: BoundModel, classical: Fits, *, seed: int) -> Record:
-    """How the log Bayes factor against the twin is distributed in data simulated from classical fits.
-
-    Participants are independent, so a few copies of each recombine into many replicates of the sum. The spread allows
-    for the error that so few copies leave in the mean.
-    """
+    """How the log Bayes factor against the twin is distributed in data simulated from classical fits."""
     rng, counts = generator(seed, "null", model.name), classical.counts
     rows = len(counts.values)
     copies = max(_NULL_EACH, -(-_NULL_ROWS // rows))
@@ -54,20 +51,14 @@ def null_of_factor(model: BoundModel, twin: BoundModel, classical: Fits, *, seed
         np.tile(classical.probabilities, (copies, 1)), np.tile(counts.trials, (copies, 1)), rng
     )
     first, second = (log_evidence(each, simulated, seed=seed, tolerance=np.inf).values for each in (model, twin))
-    sums = _recombined((first - second).reshape(copies, rows), rng)
+    factors = bundled((first - second).reshape(copies, rows))
+    sums = recombined(factors, factors.sum(axis=1), _NULL_SUMS, rng)
     return {
         "null_model": classical.model.name,
         "null_mean": float(sums.mean()),
         "null_sd": float(sums.std()),
         "null_critical": float(np.quantile(sums, 1 - ALPHA)),
     }
-
-
-def _recombined(factors: Floats, rng: np.random.Generator) -> Floats:
-    copies, rows = factors.shape
-    means = factors.mean(axis=0)
-    deviations = sum(rng.choice(column, _NULL_SUMS) for column in (factors - means).T[: min(rows, 1000)])
-    return np.asarray(means.sum() + deviations * np.sqrt((copies + 1) / (copies - 1) * max(rows / 1000, 1)))
 
 
 def _untested(own: Fits, hidden: Fits | None) -> bool:
