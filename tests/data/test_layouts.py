@@ -152,3 +152,17 @@ def test_every_row_of_the_real_exports_is_accounted_for(shared, name, used, miss
     study = load(STUDY_FILES / f"{name}.toml")
     assert rows(study) == {"used": used, "missed": missed, "excluded": excluded}
     assert study.groups[0].values.sum() == trials
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("psychopy.toml", "action = { f", '"act.keys" = { f', "'act.keys', but that column is read as 'action'"),
+        ("jspsych.toml", "action = { f", "response = { f", "read as 'category', 'action'"),
+        ("psychopy.toml", "[columns]", '[columns]\nby = "face"', r"by stands under \[columns\]"),
+        ("psychopy.toml", "[conditions]", '[conditions]\ncovariates = "face"', "Move it above"),
+    ],
+)
+def test_lines_that_would_have_no_effect_are_refused(name, old, new, message, edited):
+    with pytest.raises(InputError, match=message):
+        edited(name, old, new)

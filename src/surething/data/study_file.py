@@ -23,6 +23,8 @@ UNSETTLED = "???"
 _LISTS = {"data", "notes", "missing", "by", "covariates", "models"}
 _TABLES_OF_LISTS = {"columns", "states", "keep", "exclude"}
 _AS_THEY_ARE = {"header", "ignore_unasked"}
+_EASILY_MISPLACED = {"by", "covariates", "models"}
+"""Settings that TOML gives to the table above them, and whose loss would change the results without an error."""
 
 
 def read_study_file(path: Path) -> Recipe:
@@ -34,6 +36,8 @@ def read_study_file(path: Path) -> Recipe:
         keys = tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " "))
     except OSError as error:
         raise InputError(f"{path}: it cannot be read ({error.strerror}). Check the name and the folder.") from None
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path}: this is not TOML: {error}. Put text, and keys with spaces or dots, in straight quotes, and write "
@@ -108,11 +112,21 @@ def _check_keys(given: Mapping[str, Any], shape: type[Recipe | Screens], place: 
             raise unknown("key", key, known, place)
 
 
+def _translations(recipe: Recipe) -> dict[str, dict[str, str]]:
+    return {"conditions": recipe.conditions, **{f"codes.{name}": codes for name, codes in recipe.codes.items()}}
+
+
 def _check_meaning(recipe: Recipe, place: str) -> None:
     layouts = [key for key in ("questions", "counts", "screens") if getattr(recipe, key)]
     settled = [key for key in ("questions", "counts", "condition", "conditions") if getattr(recipe, key)]
     if len(clash := layouts if len(layouts) > 1 else settled) > 1:
         raise InputError(f"{place}: {listing(clash)} exclude each other. Keep the one that describes the file.")
+    for name, table in {"columns": recipe.columns, **_translations(recipe)}.items():
+        if misplaced := [key for key in table if key in _EASILY_MISPLACED]:
+            raise InputError(
+                f"{place}: {misplaced[0]} stands under [{name}], where it is no setting. Move it above the first "
+                "[table]. If it is a label of yours, write it in capitals."
+            )
     if recipe.decimal not in (None, ".", ","):
         raise InputError(f'{place}: decimal is {recipe.decimal!r}. Give "." or ",".')
     try:
@@ -123,7 +137,7 @@ def _check_meaning(recipe: Recipe, place: str) -> None:
         if len(set(map(fold, states)) - {""}) < max(len(states), 2):
             raise InputError(f"{place}: the states of {name} are {listing(states)}. List two or more different ones.")
         states[:] = map(tidy, states)
-    for name, table in {"conditions": recipe.conditions, **{f"codes.{k}": v for k, v in recipe.codes.items()}}.items():
+    for name, table in _translations(recipe).items():
         if len({(fold(code), fold(label)) for code, label in table.items()}) > len(set(map(fold, table))):
             raise InputError(f"{place}: [{name}] has keys that differ only in letter case, which is ignored. Keep one.")
     for name, values in (recipe.keep | recipe.exclude).items():

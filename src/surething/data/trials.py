@@ -105,6 +105,17 @@ def _check_names(recipe: Recipe, variables: Sequence[str], table: Table) -> None
     for name in [*recipe.states, *recipe.codes]:
         if fold(name) not in set(map(fold, table.names)):
             table.require(name)
+    sources = recipe.columns | {
+        name: [recipe.screens.answer] for name in (recipe.screens.variables.values() if recipe.screens else ())
+    }
+    in_use = keys | set(map(fold, [*sources, *recipe.by, *recipe.covariates]))
+    for key, names in (("codes", recipe.codes), ("states", recipe.states)):
+        for name in (name for name in names if fold(name) not in in_use):
+            if new := [other for other, columns in sources.items() if fold(name) in map(fold, columns)]:
+                raise InputError(
+                    f"{table.source}: the study file gives {key} for {name!r}, but that column is read as "
+                    f"{listing(new)}. Use the new name, as in {key}.{new[0]}."
+                )
 
 
 def _all_blank(variables: Mapping[str, Column], asked: Mapping[str, Bools]) -> Bools:

@@ -71,7 +71,7 @@ def _detect(sample: bytes, path: Path) -> str:
 
     matches = list(from_bytes(sample, cp_isolation=_ENCODINGS, threshold=0.5))
     if not matches:
-        raise InputError(f"{path}: it is not text in a known encoding. Save it as CSV in UTF-8.")
+        raise InputError(f"{path}: it is not text in a known encoding. Check the name, or save it as text in UTF-8.")
     # A few accents fit many code pages equally well, and the Western one is by far the commonest.
     western = [m for m in matches if "cp1252" in m.could_be_from_charset and m.chaos <= matches[0].chaos + 0.1]
     return "cp1252" if western else matches[0].encoding
