@@ -98,3 +98,8 @@ def test_progress_shows_only_in_a_terminal(capsys, monkeypatch, terminal):
         advance(2)
     captured = capsys.readouterr()
     assert (captured.out, "Fitting [red]" in captured.err) == ("", terminal)
+
+
+def test_labels_may_hold_an_equals_sign():
+    options = json.loads(CliRunner().invoke(echo, ["d.csv", "--fix", "p_>=7.5=0.3", "--pair", "=1+1=go"]).stdout)
+    assert (options["fix"], options["pair"]) == ({"p_>=7.5": 0.3}, {"=1+1": "go"})

@@ -94,3 +94,8 @@ def test_learn_writes_a_network_that_loads_again(run, tmp_path):
     assert infer(read_network(tmp_path / "learned.bif"))["posteriors"]["action"]["defect"] == pytest.approx(0.75)
     assert run(*command).exit_code == 2
     assert "EM on 4 cases in 4 rows" in run(*command, "--overwrite").stdout
+
+
+def test_an_angle_that_looks_like_degrees_gets_a_note(run):
+    notes = [run("infer", PRISONERS, "--target", "action", "--interfere", f"opponent={a}").stdout for a in (180, 3)]
+    assert ["For 180 degrees, give 3.1416" in " ".join(text.split()) for text in notes] == [True, False]

@@ -104,3 +104,20 @@ def test_the_draft_of_a_standard_table_is_complete(table, tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     surething.init("data.csv", "studies/study.toml")
     assert cells(load("studies/study.toml")) == expected
+
+
+def test_a_draft_shows_named_blocks_but_not_numbered_trials(run, tmp_path):
+    rows = [f"{trial},{block},action,{trial % 2}" for block in ("practice", "main") for trial in range(4)]
+    (tmp_path / "d.csv").write_text("\n".join(["trial,block,condition,action", *rows]))
+    text = run("init", tmp_path / "d.csv", "--out", "-").stdout
+    assert "main, practice" in text and '"trial"' not in text
+
+
+@pytest.mark.parametrize("words", [("read", "hawaii", "--table"), ("simulate", "markov2", "--out")])
+def test_csv_is_not_written_under_the_name_of_a_workbook(words, run, tmp_path):
+    done = run(*words, tmp_path / "table.xlsx")
+    assert done.exit_code == 2 and ".csv" in done.stderr and not list(tmp_path.iterdir())
+
+
+def test_an_empty_name_is_not_the_current_folder(run):
+    assert "name of the data is empty" in run("read", "").stderr

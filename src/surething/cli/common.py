@@ -20,7 +20,8 @@ def assignments(*names: str, metavar: str = "NAME=VALUE", value: Any = str, help
     def gather(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
         settings: dict[str, Any] = {}
         for text in texts:
-            name, _, setting = (part.strip() for part in text.partition("="))
+            at = text.find("=", 1) if value is str else text.rfind("=")  # A label such as >=7.5 holds one too.
+            name, setting = text[: max(at, 0)].strip(), text[at + 1 :].strip()
             if not name or not setting:
                 raise click.BadParameter(f"found {text!r}. Write it as {metavar}.")
             converted = click.types.convert_type(value).convert(setting, option, ctx)

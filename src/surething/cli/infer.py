@@ -49,7 +49,7 @@ def command(
     NET is a BIF, XMLBIF, Hugin NET, GeNIe XDSL or UAI file. A quantum result shows the classical answer and the
     interference beside it.
     """
-    from surething.data.output import check_file, check_folder, csv_text, write_file
+    from surething.data.output import check_csv, check_file, check_folder, csv_text, write_file
     from surething.report.results import Results
     from surething.verbs.infer import infer
 
@@ -58,7 +58,9 @@ def command(
         raise InputError(f"{draw}: the drawing is SVG. End the name in .svg.")
     if plot and not (plot.suffix.lower() in _PLOT_FORMATS and (query["vary"] or query["observed"])):
         raise InputError(f"{plot}: --plot needs --vary or --observed, and a name that ends in .svg, .png or .pdf.")
-    for file in filter(None, (table, draw, plot)):
+    if table:
+        check_csv(table, overwrite=overwrite)
+    for file in filter(None, (draw, plot)):
         check_file(file, overwrite=overwrite)
     if folder:
         check_folder(folder, ["report.html", "results.json"])

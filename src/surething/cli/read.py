@@ -19,10 +19,12 @@ def command(data: str, table: Path | None, overwrite: bool, as_json: bool, **opt
     DATA is a table, a folder of tables, a study file or the name of a bundled study.
     """
     from surething.data.loading import load
-    from surething.data.output import csv_text, write_file
+    from surething.data.output import check_csv, csv_text, write_file
     from surething.data.standard import to_frame
     from surething.verbs.read import described
 
+    if table:
+        check_csv(table, overwrite=overwrite)
     study = load(data, **options)
     if table:
         write_file(table, csv_text(to_frame(study.groups)), overwrite=overwrite)

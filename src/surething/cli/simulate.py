@@ -19,11 +19,11 @@ from surething.cli.planning import plan_options
 @json_option
 def command(out: Path | None, overwrite: bool, as_json: bool, **options: Any) -> None:
     """Simulate an experiment from a model, as a standard table."""
-    from surething.data.output import check_file, csv_text, write_file
+    from surething.data.output import check_csv, csv_text, write_file
     from surething.verbs.simulate import simulate
 
     if out:
-        check_file(out, overwrite=overwrite)
+        check_csv(out, overwrite=overwrite)
     table = simulate(**options)
     if out:
         write_file(out, csv_text(table), overwrite=overwrite)

@@ -61,7 +61,11 @@ def draft(data: Path, folder: Path) -> str:
     else:
         lines += _conditions(table, condition, choices, screens)
         lines += _screens(fields) if screens else []
-    lines += ["", "# [codes.COLUMN]  # names for a column's codes", '# f = "attack"']
+    lines += [
+        "",
+        "# [codes.NAME]  # labels for a column's codes, under its name in [columns] if it has one",
+        '# f = "attack"',
+    ]
     lines += ["", "# [exclude]  # or [keep]", '# phase = "practice"']
     return "\n".join(lines) + "\n"
 

@@ -69,6 +69,8 @@ def _source(data: object) -> tuple[object, Recipe, Path]:
         return keys.pop("data"), from_keys(keys, "the study"), Path()
     if not isinstance(data, str | os.PathLike):
         return data, Recipe(), Path()
+    if data == "":
+        raise InputError("The name of the data is empty. Give a table, a folder, a study file or a bundled study.")
     path = Path(data).expanduser()
     path = bundled_file(path) or path
     if path.suffix.lower() != ".toml":

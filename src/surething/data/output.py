@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MANIFEST = ".surething.json"
 """The file in an output folder that lists what surething wrote there, with checksums."""
 
+_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".sav", ".dta", ".parquet", ".json", ".jsonl", ".tsv", ".gz")
 _FORMULA = re.compile(r"(?![+-](?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)?\Z)(?:\s*[=+\-@]|[\t\r])")
 
 
@@ -30,6 +31,13 @@ def check_file(path: str | os.PathLike[str], *, overwrite: bool = False) -> None
         raise InputError(f"{path} is a folder. Give the name of a file.")
     if os.path.lexists(path) and not overwrite:
         raise InputError(f"{path} already exists. Choose another name, or replace it with --overwrite.")
+
+
+def check_csv(path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    """The same for a table, whose name must not promise a format other than CSV."""
+    if Path(path).suffix.lower() in _OTHER_FORMATS:
+        raise InputError(f"{path}: tables are written as CSV, which spreadsheets open too. End the name in .csv.")
+    check_file(path, overwrite=overwrite)
 
 
 @contextmanager

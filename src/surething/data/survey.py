@@ -23,8 +23,9 @@ _BOOKKEEPING = re.compile(
     r".*\.(rt|started|stopped|duration|this\w+|routine\w+|id_in_\w+|payoff|round_number)|(participant|session)\..*"
     r"|.*(date|latitude|longitude)|recipient.*|psychopyversion|expname|framerate|session|status|ipaddress|progress"
     r"|duration.*|distributionchannel|userlanguage|externalreference|rt|time_elapsed|trial_index|internal_node_id"
-    r"|plugin_version|trial_type|stimulus|column \d+|(trial|block|round)([ _]?(n|no|nr|num|number|index))?"
+    r"|plugin_version|trial_type|stimulus|column \d+"
 )
+_COUNTER = re.compile(r"(trial|block|round)([ _]?(n|no|nr|num|number|index))?")
 _ROUND = re.compile(r"(?<=\.)\d+(?=\.)|^\d+(?=_)")
 _MOST_STATES = 11
 
@@ -56,7 +57,8 @@ class Field:
     def choice_like(self) -> bool:
         """Whether it has few enough values to be an answer, a condition or a group."""
         few = len(self.cells.labels) <= 4 * _MOST_STATES and 2 <= len(self.values) <= _MOST_STATES
-        return few and not _BOOKKEEPING.fullmatch(base_name(self.pattern))
+        name = base_name(self.pattern)
+        return few and not (_BOOKKEEPING.fullmatch(name) or (_COUNTER.fullmatch(name) and self.count_like))
 
     @property
     def count_like(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from surething.comparison.bootstrap import check_replicates
 from surething.comparison.judgement import judge
 from surething.comparison.scores import Score
 from surething.core.defaults import SEED
@@ -43,6 +44,8 @@ def analyze(
     unless `pool` is set or most participants did one condition only. `bootstrap` asks for more replicates in the
     tests of fit. With `out`, the report and the tables are written to that folder.
     """
+    if bootstrap is not None:
+        check_replicates(bootstrap)
     asked = prepare(data, models, **options)
     require_contrast(asked.study)
     chosen, left_out = with_suitable_models(asked)

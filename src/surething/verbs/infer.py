@@ -26,6 +26,7 @@ from surething.verbs.network_input import PathLike, as_network
 
 MOST_JOINT_STATES = 1_000_000
 _MOST_PATHS_LISTED = 1024
+_FULL_TURN = 6.3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,9 +95,15 @@ def infer(
     about: Record = {"verb": "infer", "title": network.name, "mode": kind, "given": named_case(flat, case)}
     if interfere:
         about["interfere"] = {name: float(angle) for name, angle in interfere.items()}
+        about["notes"] = [
+            f"The angle of {name!r} is {angle:g} radians, more than a full turn. For {angle:g} degrees, give "
+            f"{math.radians(angle):.4f}."
+            for name, angle in about["interfere"].items()
+            if abs(angle) > _FULL_TURN
+        ]
     if cases is not None:
-        found, about["notes"] = case_tables(flat, mode, cases, given, numbers, joint, labels, blank_impossible, limit)
-        return Inference(found, about, network=network)
+        found, notes = case_tables(flat, mode, cases, given, numbers, joint, labels, blank_impossible, limit)
+        return Inference(found, about | {"notes": [*about.get("notes", ()), *notes]}, network=network)
 
     values = classical = answer(flat, CLASSICAL, case, numbers, joint, limit)
     tables: dict[str, Any] = {}
