@@ -24,7 +24,10 @@ _READING = (
 
 def section(results: "Results") -> Section | None:
     """The pooling test of each group, then its model frequencies."""
-    blocks: list[Block] = [Text(_pooling(row), label=group_label(row.get("group"))) for row in results.get("pooling")]
+    blocks: list[Block] = []
+    for row in results.get("pooling"):
+        group = group_label(row.get("group"))
+        blocks.append(Text(_pooling(row), label=group and f"{group}:"))
     plots: list[Block] = []
     for label, found in by_group(results.get("random_effects")).items():
         rows = sorted(found, key=lambda row: -row["frequency"])

@@ -62,7 +62,9 @@ def section(results: "Results") -> Section | None:
         blocks += _tables([test for test in tests if not test["mirror"] and "comparisons" not in test], notes, brief)
         if label in orders:
             blocks.append(_reanalysis(orders[label], tests, brief))
-    blocks += [Text(f"({mark}) {note}", "note", terminal=not brief) for note, mark in notes.items()]
+    cited = [row[-2] for block in blocks if isinstance(block, Table) and block.terminal for row in block.rows]
+    for note, mark in notes.items():
+        blocks.append(Text(f"Note {mark}. {note}", "note", terminal=any(c.endswith(f"note {mark}") for c in cited)))
     if not results["tests"]:
         blocks.append(Text("This design allows no parameter-free test.", "warning"))
     return Section("Laws", blocks + plots)
@@ -93,9 +95,16 @@ def _tables(tests: list[Record], notes: dict[str, int], brief: bool) -> Iterator
 
     def row(test: Record) -> list[str]:
         name = LAWS[test["law"]] + (f": {test['contrast']}" if len(contrasts[test["law"]]) > 1 else "")
-        mark = f" ({notes.setdefault(test['assumption'], len(notes) + 1)})" if test["assumption"] else ""
+        mark = f", note {notes.setdefault(test['assumption'], len(notes) + 1)}" if test["assumption"] else ""
         estimate, limits = number(test["estimate"], signed=True), interval(test["low"], test["high"])
-        return [name, test["response"], estimate, limits, (_method(test) + mark).strip() or MISSING, p_value(test["p"])]
+        return [
+            name,
+            test["response"],
+            estimate,
+            limits,
+            (_method(test) + mark).lstrip(", ") or MISSING,
+            p_value(test["p"]),
+        ]
 
     columns = ("Law", "Response", "Estimate", "95% interval", "Test", "p")
     yield Table(columns, [row(test) for test in leading.values()], strong=[0] if tests[0]["main"] else [])

@@ -18,9 +18,12 @@ def section(results: "Results") -> Section | None:
         unit = "Trials each" if plan["identified"] else "Each does one trial"
         studies = f" {count(plan['studies'])} studies were simulated from each model." if "studies" in plan else ""
         blocks.append(
-            Text(f"{count(plan['participants'])} participants. {unit}: {trials(plan)}.{studies}", label=label)
+            Text(
+                f"{count(plan['participants'])} participants. {unit}: {trials(plan)}.{studies}",
+                label=label and f"{label}:",
+            )
         )
-        blocks += [Text(_assumed(record), label=record["model"]) for record in people[label]]
+        blocks += [Text(_assumed(record), label=f"{record['model']}:") for record in people[label]]
     return Section("What was assumed", blocks) if blocks else None
 
 

@@ -26,14 +26,14 @@ def section(results: "Results") -> Section | None:
     sizes, curves, splits = (by_group(results.get(key)) for key in ("sample_sizes", "power_curves", "splits"))
     for label, (summary,) in by_group(results.get("power")).items():
         rows = sorted(sizes[label], key=lambda row: row["trials_each"])
-        blocks.append(Text(_answer(summary, sizes[label][0]), "lead", label=label))
+        blocks.append(Text(_answer(summary, sizes[label][0]), "lead", label=label and f"{label}:"))
         if len(rows) > 1:
             cells = [[count(row["trials_each"]), _needed(row), _total(row)] for row in rows]
             caption = titled(
                 f"Participants for a power of {summary['target']:g}; the planned trials are in bold", label
             )
             planned = [at for at, row in enumerate(rows) if row["multiple"] == 1]
-            blocks.append(Table(("Trials each", "Participants", "Trials in all"), cells, caption, strong=planned))
+            blocks.append(Table(("Trials per person", "Participants", "Trials in all"), cells, caption, strong=planned))
         if label in splits:
             blocks.append(Text(_best_split(splits[label])))
         draw = partial(_draw_curves, label, summary["target"], curves[label])
@@ -56,7 +56,7 @@ def _answer(summary: Record, size: Record) -> str:
     text = f"With {planned} participants, the power to {aim} is {with_error(summary['power'], summary['error'])}. "
     text += f"A power of {summary['target']:g} takes {_needed(size)} participants"
     if summary["trials_needed"]:
-        return f"{text}, or {count(summary['trials_needed'])} trials from each of {planned}."
+        return f"{text}, or {count(summary['trials_needed'])} trials from each of {planned}, over all conditions."
     return text + (f". With {planned}, more trials did not reach it." if summary["identified"] else ".")
 
 
