@@ -9,6 +9,7 @@ from surething.core.defaults import ALPHA
 from surething.core.types import Floats, Record
 from surething.data.counts import Counts
 from surething.fitting.fits import Fits
+from surething.laws.wilson import wilson
 
 
 def cell_records(counts: Counts, fitted: Sequence[Fits]) -> list[Record]:
@@ -42,8 +43,4 @@ def _intervals(counts: Counts, observed: Floats) -> tuple[Floats, Floats]:
     between = ((counts.values - own * observed) ** 2).sum(axis=0) * people / np.maximum(people - 1, 1)
     effective = trials / np.maximum(between / np.maximum(trials * observed * (1 - observed), 1e-9), 1)
     quantile = special.stdtrit(np.where(people > 1, people - 1, np.inf), 1 - ALPHA / 2)
-    pull = quantile**2 / effective
-    half = np.sqrt(pull * observed * (1 - observed) + pull**2 / 4)
-    return np.clip((observed + pull / 2 - half) / (1 + pull), 0, 1), np.clip(
-        (observed + pull / 2 + half) / (1 + pull), 0, 1
-    )
+    return wilson(observed, effective, quantile)

@@ -5,6 +5,7 @@ from scipy.special import betainc, gammaln, ndtr, ndtri, xlogy
 
 from surething.core.types import Floats
 from surething.laws.contrast import Contrast, Outcome
+from surething.laws.wilson import wilson
 
 _EXACT_UP_TO = 100  # A 2 × 2 table whose smallest margin is larger is tested by the normal approximation.
 
@@ -48,11 +49,9 @@ def log_choose(n: Floats | float, k: Floats) -> Floats:
 
 def _wilson_margins(hits: Floats, trials: Floats, alpha: float) -> tuple[Floats, Floats]:
     """How far Wilson's interval reaches below and above each proportion. Newcombe's method adds them in squares."""
-    z = ndtri(1 - alpha / 2)
     share = hits / trials
-    centre = (hits + z * z / 2) / (trials + z * z)
-    half = z * np.sqrt(np.maximum(hits * (1 - share), 0) + z * z / 4) / (trials + z * z)
-    return share - centre + half, centre + half - share
+    low, high = wilson(share, trials, ndtri(1 - alpha / 2))
+    return share - low, high - share
 
 
 def _fisher_mid_p(x: Floats, m: Floats, y: Floats, n: Floats) -> Floats:
