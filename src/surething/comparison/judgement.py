@@ -13,7 +13,7 @@ from surething.core.errors import InputError
 from surething.core.p_values import rejects
 from surething.core.types import Record, Tables
 from surething.fitting.fits import Fits, fit_counts
-from surething.models.bound import bind
+from surething.models.bound import bind_shared
 from surething.models.classical import markov2
 from surething.models.constraints import Constraints
 from surething.models.forms import hidden, twin
@@ -60,6 +60,5 @@ def _classical_fits(rival: Fits) -> Fits:
     with suppress(InputError):
         if not model.design.covariates:
             free = Constraints(free=tuple(name for name in model.parameters if name.startswith("p_")))
-            parameters = markov2.define(model.design, model.roles).parameters
-            return fit_counts(bind(markov2, model.design, model.roles, free.within(parameters)), rival.counts)
+            return fit_counts(bind_shared(markov2, model.design, model.roles, free), rival.counts)
     return rival

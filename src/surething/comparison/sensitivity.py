@@ -1,5 +1,6 @@
 """How a quantum model's Bayes factors move as the prior on one parameter narrows and widens."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from surething.core.errors import InputError
 from surething.core.tasks import gather_tasks
 from surething.core.types import Floats, Record
 from surething.data.counts import Counts
-from surething.models.bound import BoundModel, bind, blamed_on
+from surething.models.bound import BoundModel, bind_shared, blamed_on
 from surething.models.constraints import resolve
 from surething.models.forms import hidden, twin
 from surething.models.parameters import Parameter
@@ -68,12 +69,8 @@ def _rivals(model: BoundModel) -> list[BoundModel]:
     """Those of the twin and the hidden-state rival that exist for this design."""
     rivals = []
     for form in (twin, hidden):
-        try:
-            rival = form(model.model)
-            shared = model.constraints.within(rival.define(model.design, model.roles).parameters)
-            rivals.append(bind(rival, model.design, model.roles, shared))
-        except InputError:
-            continue
+        with suppress(InputError):
+            rivals.append(bind_shared(form(model.model), model.design, model.roles, model.constraints))
     return rivals
 
 

@@ -132,7 +132,7 @@ class BoundModel:
 def bind(model: Model, design: Design, roles: Roles | None, constraints: Constraints | None = None) -> BoundModel:
     """Make a model concrete for a design, or raise InputError with the reason why it does not suit."""
     constraints = constraints or Constraints()
-    definition = define(model, design, roles)
+    definition = _define(model, design, roles)
     with blamed_on(model):
         sorted_out = constraints.apply(definition.parameters, only_told(design, roles))
         bound = BoundModel(model, design, roles, constraints, definition, *sorted_out)
@@ -141,7 +141,12 @@ def bind(model: Model, design: Design, roles: Roles | None, constraints: Constra
     return bound
 
 
-def define(model: Model, design: Design, roles: Roles | None) -> Definition:
+def bind_shared(model: Model, design: Design, roles: Roles | None, constraints: Constraints) -> BoundModel:
+    """Bind one of several models that share a set of constraints, under those that concern its own parameters."""
+    return bind(model, design, roles, constraints.within(_define(model, design, roles).parameters))
+
+
+def _define(model: Model, design: Design, roles: Roles | None) -> Definition:
     """The model's definition for a design, or the error that says why it has none."""
     try:
         return model.define(design, roles)

@@ -77,7 +77,7 @@ def _told_prior(setting: Setting) -> dict[str, float] | None:
 def _analyze_group(
     setting: Setting, group: Counts, headline: set[str], pool: bool, bootstrap: int | None, seed: int
 ) -> Tables:
-    counts = setting.counts_for(setting.models[0], group)
+    counts = setting.counts_for(group)
     laws = check(group, setting.study.roles, seed=seed, prior=_told_prior(setting))
     scores = score_all(setting, group, pool, seed)
     shown = [each for each in scores if each.fits.model.name in headline]

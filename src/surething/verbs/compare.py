@@ -82,7 +82,7 @@ def compare(
 
 def score_all(setting: Setting, group: Counts, pool: bool, seed: int) -> list[Score]:
     """Each of the setting's models on one group."""
-    counts = setting.counts_for(setting.models[0], group.pooled() if pool else group)
+    counts = setting.counts_for(group.pooled() if pool else group)
     if len(counts.values) >= _FEW_ROWS:
         return [score(setting.bind(model, group), counts, seed=seed) for model in setting.models]
     with task("Fitting and comparing models", len(setting.models)) as advance:

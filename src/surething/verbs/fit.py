@@ -52,7 +52,7 @@ def fit(
 
 
 def _fit_group(setting: Setting, group: Counts, pool: bool) -> Tables:
-    counts = setting.counts_for(setting.models[0], group)
+    counts = setting.counts_for(group)
     fitted = [fit_counts(setting.bind(model, group), counts.pooled() if pool else counts) for model in setting.models]
     parts = [pooled_tables(fits) if len(fits.probabilities) == 1 else {"fits": fits.records()} for fits in fitted]
     return merged([*parts, {"cells": cell_records(counts, fitted), "evolutions": evolution_records(fitted)}])

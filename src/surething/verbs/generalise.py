@@ -12,11 +12,9 @@ from surething.core.progress import task
 from surething.core.records import merged
 from surething.data.account import account_tables
 from surething.data.loading import load
-from surething.models.contract import Model
-from surething.models.registry import find_model
 from surething.report.formats import group_label, titled
 from surething.report.results import Results
-from surething.verbs.setting import DataOptions, Models, Options, prepare
+from surething.verbs.setting import Models, Options, data_options, find_models, prepare
 
 
 def generalise(
@@ -40,11 +38,10 @@ def generalise(
     option = "--train" if train else "--hold-out"
     chosen = {column: _texts(values) for column, values in (train or hold_out or {}).items()}
     columns = [column for column in chosen if column != CONDITION]
-    named = map(find_model, [models] if isinstance(models, str | Model) else dict.fromkeys(models))
+    named = find_models(models)
     asked = [replace(model, covariates=tuple(dict.fromkeys([*model.covariates, *columns]))) for model in named]
-    reading: dict[str, Any] = {name: value for name, value in options.items() if name in DataOptions.__annotations__}
     covariates = dict.fromkeys([*columns, *(name for model in asked for name in model.covariates)])
-    study = load(data, optional_covariates=covariates, **reading)
+    study = load(data, optional_covariates=covariates, **data_options(options))
     if not asked and study.models:
         return generalise(data, study.models, train=train, hold_out=hold_out, pool=pool, seed=seed, **options)
     if not asked:
@@ -56,7 +53,7 @@ def generalise(
     parts = []
     with task("Fitting and predicting", len(groups)) as advance:
         for group in groups:
-            counts = setting.counts_for(asked[0], group)
+            counts = setting.counts_for(group)
             held_out = matching(counts.design, chosen) ^ bool(train)
             ran = counts.trials.any(axis=0)
             if held_out[ran].all() or not held_out[ran].any():

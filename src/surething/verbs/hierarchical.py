@@ -66,7 +66,7 @@ def fit_hierarchical(setting: Setting, *, seed: int, draws: int = DRAWS, chains:
         fitted = []
         for model in setting.models:
             title = titled(model.name, group_label(group.group))
-            bound, counts = setting.bind(model, group), setting.counts_for(model, group)
+            bound, counts = setting.bind(model, group), setting.counts_for(group)
             fitted.append(fit := sample(bound, counts, seed=seed, chains=chains, draws=draws, title=title))
             tables = {"sampling": [fit.status], **fit.tables(), "predictive_checks": predictive_checks(fit, seed=seed)}
             parts.append(_labelled(tables, group=dict(group.group), model=model.name))

@@ -5,22 +5,23 @@ from typing import Any, Unpack
 
 from surething.core.defaults import DESIGN
 from surething.core.errors import InputError, unknown
+from surething.core.types import Tables
 from surething.data.counts import Counts
 from surething.fitting.fits import fit_counts
 from surething.models.bound import BoundModel
 from surething.models.constraints import Constraints, resolve, spellings
 from surething.planning.people import People, Spread, people_of
+from surething.planning.plan import Plan
 from surething.planning.presets import preset_study
-from surething.verbs.setting import DataOptions, Models, Options, Setting, prepare
+from surething.verbs.setting import Models, Options, Setting, data_options, prepare
 
 
 def prepare_plan(models: Models, like: Any, design: str | None, fitted: bool, **options: Unpack[Options]) -> Setting:
     """The setting for the data `like`, or for a named design."""
     if like is not None and design is not None:
         raise InputError("--like and --design each give a design. Give one of them.")
-    if like is None and (
-        idle := [key for key in DataOptions.__annotations__ if options.get(key)] + ["fitted"] * fitted
-    ):
+    idle = [name for name, value in (data_options(options) | {"fitted": fitted}).items() if value]
+    if like is None and idle:
         raise InputError(f"--{idle[0]} concerns data, and there are none. Add --like DATA, or leave it out.")
     return prepare(preset_study(design or DESIGN) if like is None else like, models, **options)
 
@@ -44,6 +45,12 @@ def people_for(
         means = {name: value for name, value in means.items() if name not in named} | given
         found.append(people_of(model, means, _own(spread, model) if isinstance(spread, Mapping) else spread))
     return found
+
+
+def assumptions(plan: Plan, sources: Sequence[People], **more: object) -> Tables:
+    """The tables `plans` and `people`: what a simulation of one group took for granted."""
+    people = [{"group": dict(plan.group), **each.record()} for each in sources]
+    return {"plans": [plan.record() | more], "people": people}
 
 
 def _own(values: Mapping[str, float], model: BoundModel) -> dict[str, float]:

@@ -15,7 +15,7 @@ from surething.planning.people import Spread
 from surething.planning.plan import Trials, plan_like
 from surething.planning.sample_size import Detector, power_tables
 from surething.report.results import Results
-from surething.verbs.planned import people_for, prepare_plan
+from surething.verbs.planned import assumptions, people_for, prepare_plan
 from surething.verbs.setting import Options
 
 
@@ -57,7 +57,7 @@ def power(
     parts = []
     with running(scheduler, resume):
         for group in setting.study.groups:
-            counts = setting.counts_for(setting.models[0], group)
+            counts = setting.counts_for(group)
             plan = plan_like(counts, participants, trials)
             bound, *rivals = (setting.bind(each, group) for each in setting.models)
             values = dict(set or {})
@@ -76,8 +76,7 @@ def power(
             tables = power_tables(detect, plan, target)
             tables["power"][0] |= {"model": bound.name, "rival": rivals[0].name if rivals else None}
             tables["power"][0] |= {"interference": interference, "response": action}
-            assumed = {"plans": [plan.record()], "people": [{"group": dict(group.group), **people.record()}]}
-            parts += [assumed, tables]
+            parts += [assumptions(plan, [people]), tables]
     return Results(merged(parts), setting.about("power", seed))
 
 

@@ -12,7 +12,7 @@ from surething.planning.people import Spread
 from surething.planning.plan import Trials, plan_like
 from surething.planning.recovery import default_studies, recovery_tables
 from surething.report.results import Results
-from surething.verbs.planned import people_for, prepare_plan
+from surething.verbs.planned import assumptions, people_for, prepare_plan
 from surething.verbs.setting import Models, Options
 
 
@@ -44,14 +44,11 @@ def recover(
     parts = []
     with running(scheduler, resume):
         for group in setting.study.groups:
-            counts = setting.counts_for(setting.models[0], group)
+            counts = setting.counts_for(group)
             plan = plan_like(counts, participants, trials)
             bound = [setting.bind(model, group) for model in setting.models]
             sources = people_for(bound, set, spread, counts if fitted else None)
             number = default_studies(plan) if studies is None else whole_number("--studies", studies, 1, MOST_STUDIES)
-            assumed = {
-                "plans": [plan.record() | {"studies": number}],
-                "people": [{"group": dict(group.group), **people.record()} for people in sources],
-            }
+            assumed = assumptions(plan, sources, studies=number)
             parts += [assumed, recovery_tables(sources, plan, studies=number, seed=seed)]
     return Results(merged(parts), setting.about("recover", seed))

@@ -54,7 +54,7 @@ def _objection(setting: Setting, model: Model) -> str:
     """Why the model does not suit the study; nothing if it does."""
     try:
         for group in setting.study.groups:
-            model.define(setting.counts_for(model, group).design, setting.study.roles)
+            model.define(setting.counts_for(group, model).design, setting.study.roles)
     except InputError as error:
         return str(error)
     return ""
@@ -62,7 +62,7 @@ def _objection(setting: Setting, model: Model) -> str:
 
 def _on_request(setting: Setting, model: Model) -> str:
     """Why a model that suits the study is fitted only when it is named; nothing if it is fitted anyway."""
-    design = setting.counts_for(model, setting.study.groups[0]).design
+    design = setting.counts_for(setting.study.groups[0], model).design
     if missing := [name for name in model.covariates if name not in design.covariates]:
         return f"it is meant for data with the column {listing(missing)}. Ask for it by name, with --model"
     if not model.covariates or bind(model, design, setting.study.roles).on_search.cost < _SLOW_NANOSECONDS:

@@ -11,7 +11,7 @@ from surething.data.design import Design
 from surething.data.loading import load
 from surething.data.study import Study
 from surething.laws.comparisons import TIMES
-from surething.models.bound import BoundModel, bind, define
+from surething.models.bound import BoundModel, bind_shared
 from surething.models.constraints import Constraints, spellings
 from surething.models.contract import Model
 from surething.models.registry import BUILT_IN, find_model
@@ -47,17 +47,16 @@ class Setting:
     constraints: Constraints
     bound: dict[tuple[str, Design], BoundModel] = field(default_factory=dict, repr=False)
 
-    def counts_for(self, model: Model, group: Counts) -> Counts:
-        """The group's counts, summed over the covariates that no model takes. All models thus meet the same cells."""
-        taken = _covariates([model, *self.models])
+    def counts_for(self, group: Counts, *candidates: Model) -> Counts:
+        """The group's counts, summed over the covariates that no model or candidate takes: all get the same cells."""
+        taken = _covariates([*candidates, *self.models])
         return group.keeping(taken) if set(group.design.covariates) - set(taken) else group
 
     def bind(self, model: Model, group: Counts) -> BoundModel:
         """The model for this group, under the constraints that concern it. Groups of one design share it."""
-        design = self.counts_for(model, group).design
+        design = self.counts_for(group, model).design
         if (model.name, design) not in self.bound:
-            parameters = define(model, design, self.study.roles).parameters
-            self.bound[model.name, design] = bind(model, design, self.study.roles, self.constraints.within(parameters))
+            self.bound[model.name, design] = bind_shared(model, design, self.study.roles, self.constraints)
         return self.bound[model.name, design]
 
     def require_constraints_met(self) -> None:
@@ -79,10 +78,9 @@ def prepare(data: Any, models: Models = (), **options: Unpack[Options]) -> Setti
     """Read the data for these models. Without any, a study file's models stand in, and any built-in one may follow."""
     for name in set(options) - set(Options.__annotations__):
         raise unknown("option", name, Options.__annotations__)
-    asked = _found(models)
-    reading: dict[str, Any] = {name: value for name, value in options.items() if name in DataOptions.__annotations__}
+    asked = find_models(models)
     covariates = dict.fromkeys([*_covariates(asked or tuple(BUILT_IN.values())), *TIMES])
-    study = data if isinstance(data, Study) else load(data, optional_covariates=covariates, **reading)
+    study = data if isinstance(data, Study) else load(data, optional_covariates=covariates, **data_options(options))
     if not asked and study.models:
         return prepare(data, study.models, **options)
     free = options.get("free") or ()
@@ -99,7 +97,13 @@ def prepare(data: Any, models: Models = (), **options: Unpack[Options]) -> Setti
     return setting
 
 
-def _found(models: Models) -> tuple[Model, ...]:
+def data_options(options: Options) -> dict[str, Any]:
+    """Those of the options that say how to read the data."""
+    return {name: value for name, value in options.items() if name in DataOptions.__annotations__}
+
+
+def find_models(models: Models) -> tuple[Model, ...]:
+    """Each of the models once."""
     given = dict.fromkeys([models] if isinstance(models, str | Model) else models)
     found = tuple(dict.fromkeys(map(find_model, given)))
     names = [model.name for model in found]

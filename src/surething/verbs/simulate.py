@@ -51,7 +51,7 @@ def simulate(
     options["free"] = (*([free] if isinstance(free, str) else free), *(set or ()))
     setting = prepare_plan(model, like, design, fitted, **options)
     setting.require_constraints_met()
-    groups = [setting.counts_for(setting.models[0], group) for group in setting.study.groups]
+    groups = [setting.counts_for(group) for group in setting.study.groups]
     plans = [plan_like(group, participants, trials) for group in groups]
     if not counts and (rows := sum(plan.trials.sum() for plan in plans)) > _MOST_ROWS:
         raise InputError(
