@@ -203,3 +203,17 @@ def test_a_small_table_imports_no_heavy_library(layouts):
         [sys.executable, "-c", code, layouts / "trials.csv"], capture_output=True, text=True, check=True
     )
     assert not {"pandas", "pyarrow", "pydantic", "scipy", "numba"} & set(done.stdout.split())
+
+
+@pytest.mark.parametrize(("old", "new"), [("participant", "Subject ID"), ("count", "Anzahl")])
+def test_a_column_under_another_name_gets_a_note(old, new, table, study_of):
+    text = table + "2,category then action,good,attack,3\n2,category then action,bad,attack,3\n2,action,,attack,1\n"
+    assert not study_of(text).notes
+    assert [f"={old}" in note for note in study_of(text.replace(old, new)).notes] == [True]
+
+
+def test_a_copied_file_gets_a_note(table, tmp_path):
+    for name, text in {"a.csv": table, "a - Copy.csv": table, "b.csv": table.replace("1,", "2,")}.items():
+        (tmp_path / name).write_text(text)
+    (note,) = load(tmp_path).notes
+    assert "'a - Copy.csv'" in note and "b.csv" not in note

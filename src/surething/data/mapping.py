@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from surething.core.errors import InputError
-from surething.core.types import Bools, Floats
+from surething.core.types import Floats
 from surething.data.amounts import from_proportions, read_amounts
 from surething.data.columns import Column, Table
 from surething.data.conditions import spell_out
@@ -19,6 +19,9 @@ from surething.data.screens import join_screens
 from surething.data.study import Study
 from surething.data.tally import Sheet, lay_out
 from surething.data.trials import Trials, interpret
+
+_MANY_DIFFERENT = 3
+"""Rows beyond one for each person and condition. Among that many trials, some response would usually come twice."""
 
 
 def to_study(file: Table, recipe: Recipe, optional: Sequence[str] = ()) -> Study:
@@ -72,7 +75,7 @@ def _counted(trials: Trials, sheet: Sheet, recipe: Recipe, notes: list[str]) -> 
     shares = read_amounts("proportion", table, used, recipe)
     if shares is None:
         values = _summed(sheet, None)
-        _check_not_counts(trials, used, values, recipe, notes)
+        _check_not_counts(trials, sheet, values, recipe, notes)
         return values, is_trial * kinds.rows
     if (unanswered := missed[kinds.of_row] & (shares > 0)).any():
         raise table.error(unanswered, "a proportion has no answer. Give shares of the trials that were answered.")
@@ -99,14 +102,14 @@ def _check_complete(table: Table, sheet: Sheet) -> None:
                 )
 
 
-def _check_not_counts(trials: Trials, used: Bools, values: Floats, recipe: Recipe, notes: list[str]) -> None:
+def _check_not_counts(trials: Trials, sheet: Sheet, values: Floats, recipe: Recipe, notes: list[str]) -> None:
     """A table of counts whose column has another name would pass for a table of very few trials."""
     if recipe.sources("count") == [] or recipe.screens or recipe.questions:
         return
     table, mapped = trials.kinds.table, (name for names in recipe.columns.values() for name in names)
     taken = set(map(fold, [*trials.variables, *trials.groups, *trials.covariates, *mapped]))
     for name in (name for name in table.columns if fold(name) in set(COUNT_LOOKALIKES) - taken):
-        numbers = label_values(table.columns[name], name, table)[table.columns[name].codes[used]]
+        numbers = label_values(table.columns[name], name, table)[table.columns[name].codes[sheet.rows]]
         if not np.isnan(numbers).any() and values.max() <= 4 and np.ptp(numbers):
             target = "count" if np.array_equal(numbers, np.rint(numbers)) else "proportion"
             raise InputError(
@@ -116,3 +119,7 @@ def _check_not_counts(trials: Trials, used: Bools, values: Floats, recipe: Recip
         notes.append(f"Each row was taken as one trial. If {name!r} holds counts, give --rename {name}=count.")
     if not np.ptp(values):
         notes.append("Every response has the same number of rows. If a column holds counts, give --rename NAME=count.")
+    elif values.max() == 1 and values.sum() >= len(sheet.edges) + _MANY_DIFFERENT:
+        notes.append(
+            "Each row was taken as one trial, and none repeats. If a column holds counts, give --rename NAME=count."
+        )

@@ -1,7 +1,10 @@
 """Any supported file, folder, pattern or frame as one table of text."""
 
 import glob
+import hashlib
 import os
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -74,6 +77,7 @@ def read(data: object, request: Request, folder: Path = Path()) -> Table:
         files |= _files(folder, Path(name).expanduser(), notes)
     source = ", ".join(str(folder / name) for name in names[:3])
     check_limit("files", len(files), source)
+    notes += _copies(files)
     tables, rows = [], 0
     for path, named in files.items():
         table = _read_file(path, request)
@@ -120,6 +124,18 @@ def _files(folder: Path, name: Path, notes: list[str]) -> dict[Path, dict[str, s
     if not fitting:
         raise InputError(f"{path}: no file fits this pattern. Check it and the current folder.")
     return fitting
+
+
+def _copies(files: "Iterable[Path]") -> list[str]:
+    """A note on files that repeat another byte for byte, as `p1 - Copy.csv` does."""
+    sizes = {file: file.stat().st_size for file in files}
+    uses = Counter(sizes.values())
+    alike: dict[bytes, list[str]] = {}
+    for file in (file for file, size in sizes.items() if uses[size] > 1):
+        with suppress(OSError), file.open("rb") as stream:  # Reading it as a table will name the fault.
+            alike.setdefault(hashlib.file_digest(stream, "sha256").digest(), []).append(file.name)
+    same = [names for names in alike.values() if len(names) > 1]
+    return [f"The files {listing(names)} are identical, and each was counted. Remove any copy." for names in same[:5]]
 
 
 def _visible(paths: "Iterable[Path]") -> list[Path]:

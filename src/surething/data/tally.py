@@ -1,5 +1,6 @@
 """From checked rows to counts by group, participant and cell."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import prod
@@ -16,6 +17,11 @@ from surething.data.limits import check_limit
 from surething.data.numbers import label_values
 from surething.data.recipe import Recipe
 from surething.data.trials import Trials
+
+_PERSON = re.compile(
+    r"(participants?|subjects?|subj|sub|ppt?|vpn?|person|respondent|response(?=.?id)|worker|prolific|user)"
+    r"[ _.-]?(p?id|code|n[or]|num|number)?|[ps]?id"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +145,12 @@ def _participants(table: Table, rows: Bools, recipe: Recipe, notes: list[str]) -
     """The participant of each of these rows, coded in natural order."""
     column = table.find("participant") if recipe.sources("participant") != [] else None
     if column is None:
+        alike = [name for name in table.names if _PERSON.fullmatch(fold(name))]
+        if alike and recipe.sources("participant") != []:
+            notes.append(
+                f"No column is named participant, so all trials were pooled as if each came from another person. If "
+                f'{alike[0]!r} names the people, give --rename "{alike[0]}=participant".'
+            )
         return None
     if codes := recipe.recoding("participant"):
         column = column.mapped(lambda label: codes.get(fold(label), label))
