@@ -11,8 +11,9 @@ from surething.core.types import Record
 from surething.fitting.fits import Fits
 from surething.models.bound import BoundModel
 
-_NULL_ROWS, _NULL_EACH = 100, 10
-"""The null gets at least this many simulated participants in all, and this many copies of each."""
+_NULL_ROWS, _NULL_SHARP_ROWS, _NULL_EACH = 3000, 100, 10
+"""Simulated participants in all; the same where many trials make each one costly; and the fewest copies of each."""
+_SHARP_TRIALS = 200
 _NULL_SUMS = 4000
 _EXACT = 1e-3
 
@@ -46,7 +47,8 @@ def null_of_factor(model: BoundModel, twin: BoundModel, classical: Fits, *, seed
     """How the log Bayes factor against the twin is distributed in data simulated from classical fits."""
     rng, counts = generator(seed, "null", model.name), classical.counts
     rows = len(counts.values)
-    copies = max(_NULL_EACH, -(-_NULL_ROWS // rows))
+    wanted = _NULL_SHARP_ROWS if counts.trials.sum(axis=1).max() > _SHARP_TRIALS else _NULL_ROWS
+    copies = max(_NULL_EACH, -(-wanted // rows))
     simulated = model.design.draw(
         np.tile(classical.probabilities, (copies, 1)), np.tile(counts.trials, (copies, 1)), rng
     )

@@ -38,7 +38,7 @@ def judge(test: Record | None, scores: Sequence[Score], *, replicates: int | Non
         own, rival = named[case["model"]].fits, named[case["twin"]].fits
         wanted = not decided and (place == 0 or could_explain(case))
         if (wanted and not case["untested"]) or replicates:
-            tests.append(fit_test(own, replicates=replicates, seed=seed))
+            tests.append(_fit_test(own, replicates, seed))
             case["p_fit"] = tests[-1]["p"]
         if wanted and could_explain(case) and (place == 0 or case["p_fit"] >= ALPHA):
             case |= null_of_factor(own.model, rival.model, _classical_fits(rival), seed=seed)
@@ -52,6 +52,14 @@ def judge(test: Record | None, scores: Sequence[Score], *, replicates: int | Non
         "bootstrap": tests,
         "sensitivity": sensitivity,
     }
+
+
+def _fit_test(fits: Fits, replicates: int | None, seed: int) -> Record:
+    """A default test whose p could fall on either side of the limit with another seed gets more replicates."""
+    test = fit_test(fits, replicates=replicates, seed=seed)
+    if replicates is None and ALPHA / 10 < test["p"] < 4 * ALPHA:
+        return fit_test(fits, replicates=4 * test["replicates"], seed=seed)
+    return test
 
 
 def _classical_fits(rival: Fits) -> Fits:
