@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import surething
+from surething.report import style
 from tests.faces import chances, drawn, table
 
 FRAME = table(drawn(np.tile(chances(0.3, 0.3, 0.7, 0.8), (3, 1)), 17))
@@ -60,6 +61,12 @@ def test_bind_predicts_arrays():
 
 def test_models_lists_the_built_in_ones():
     assert {"markov2", "quantum4", "qlbn"} <= set(surething.models().catalogue.model)
+
+
+@pytest.mark.parametrize(("model", "colour"), [("grt", style.CLASSICAL), ("qlbn", style.QUANTUM)])
+def test_a_fit_is_drawn_in_the_colour_of_its_kind(data, model, colour):
+    (axes,) = surething.fit(data, model, pool=True).figure("observed").axes
+    assert [line.get_color() for line in axes.lines if line.get_label() == model] == [colour]
 
 
 @pytest.mark.parametrize(

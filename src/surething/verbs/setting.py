@@ -121,6 +121,8 @@ def _described(model: BoundModel) -> Record:
     return {
         "description": model.model.description,
         "citation": model.model.citation,
+        "quantum": model.model.quantum,
+        "saturated": model.model.saturated,
         "priors": {name: parameter.prior for name, parameter in model.parameters.items()},
         "fixed": dict(model.fixed),
         "ties": dict(model.constraints.tie),

@@ -58,16 +58,17 @@ def _featured(results: "Results", label: str, cells: Sequence[Record]) -> dict[s
     best = [row["model"] for row in ranked(compared)]
     judged = [row["model"] for row in by_group(results.get("verdicts")).get(label, [])]
     wanted = [name for name in dict.fromkeys([*judged, "markov2", *best, *models]) if name in models]
+    described = results.about.get("models") or {}
+    quantum, saturated = ({name for name in described if described[name].get(key)} for key in ("quantum", "saturated"))
     chosen: dict[str, list[float]] = {}
-    for name in [name for name in wanted if name != "saturated"] or wanted:
+    for name in [name for name in wanted if name not in saturated] or wanted:
         predicted = [cell["predicted"].get(name) or 0 for cell in cells]
         if len(chosen) < 2 or not any(np.allclose(predicted, other, atol=1e-3) for other in chosen.values()):
             chosen[name] = predicted
-    quantum = {row["model"] for row in compared if row["quantum"]}
     spare = iter(style.PALETTE[2:])
     colours: dict[str, str] = {}
     for name in list(chosen)[:_MOST_MODELS]:
-        usual = style.QUANTUM if name in quantum or not (compared or name.startswith("markov")) else style.CLASSICAL
+        usual = style.QUANTUM if name in quantum else style.CLASSICAL
         colours[name] = next(spare) if usual in colours.values() else usual
     return colours
 
