@@ -7,11 +7,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from surething.core.types import Floats, Ints, Record, Tables
 from surething.data.counts import Counts
-from surething.data.design import Design
 from surething.data.roles import Roles
+from surething.data.two_by_two import pabu, selectors
 from surething.fitting.search import maximise
 from surething.fitting.sobol import sobol
-from surething.models.bound import BoundModel, only_told
+from surething.models.bound import BoundModel
 
 _POINTS, _BINS = 2**14, 40
 _GRID = np.linspace(0, 1, 101)
@@ -30,7 +30,7 @@ def reach_tables(models: Iterable[BoundModel], counts: Counts) -> Tables:
         roles = model.roles
         if roles is None or not roles.binary:
             continue
-        observed = _summary(counts.design, roles, counts.values.sum(axis=0, keepdims=True))[:, 0]
+        observed = pabu(counts.design, roles, counts.values.sum(axis=0, keepdims=True))[:, 0]
         if np.isfinite(observed).all():
             heading = {"group": dict(counts.group), "model": model.name, "quantum": model.model.quantum}
             names = {"action": roles.actions[0], "beliefs": list(roles.beliefs)}
@@ -39,29 +39,13 @@ def reach_tables(models: Iterable[BoundModel], counts: Counts) -> Tables:
     return {"reach": records}
 
 
-def _selectors(design: Design, roles: Roles) -> Floats:
-    """Which cells are GA, GW, BA and BW after the belief, and A and W alone: (6, cells)."""
-    kinds = [{roles.belief: belief, roles.action: action} for belief in roles.beliefs for action in roles.actions]
-    kinds += [{roles.action: action} for action in roles.actions]
-    cells = [list(cell.responses.items()) for cell in design.cells]
-    return np.array([[cell == list(kind.items()) for cell in cells] for kind in kinds], dtype=np.float64)
-
-
-def _summary(design: Design, roles: Roles, values: Floats) -> Floats:
-    """(p, a, b, u) for each row of counts or probabilities. A told belief has p = ½."""
-    ga, gw, ba, bw, alone, other = _selectors(design, roles) @ values.T
-    with np.errstate(invalid="ignore", divide="ignore"):
-        p = np.full(len(ga), 0.5) if only_told(design, roles) else (ga + gw) / (ga + gw + ba + bw)
-        return np.array([p, ga / (ga + gw), ba / (ba + bw), alone / (alone + other)])
-
-
 def _allowed(model: BoundModel, roles: Roles, observed: Floats) -> Record:
     """Fit the observed p, a and b together with each u in turn, and keep the stretches where the fit is exact."""
     grid = np.append(_GRID, observed[3])
     p, a, b, u = wanted = np.array(np.broadcast_arrays(*observed[:3], grid))
     tables = np.column_stack([p * a, p * (1 - a), (1 - p) * b, (1 - p) * (1 - b), u, 1 - u])
-    fitted = maximise(model, _WEIGHT * tables @ _selectors(model.design, roles)).probabilities
-    errors = np.nan_to_num(np.abs(_summary(model.design, roles, fitted) - wanted).max(axis=0), nan=1)
+    fitted = maximise(model, _WEIGHT * tables @ selectors(model.design, roles)).probabilities
+    errors = np.nan_to_num(np.abs(pabu(model.design, roles, fitted) - wanted).max(axis=0), nan=1)
     edges = np.flatnonzero(np.diff(errors[:-1] <= _NEAR, prepend=False, append=False)).reshape(-1, 2)
     runs = [[round(float(_GRID[first]), 2), round(float(_GRID[after - 1]), 2)] for first, after in edges]
     return {"u_ranges": runs, "distance": float(errors[-1]), "reached": bool(errors[-1] <= _NEAR)}
@@ -71,7 +55,7 @@ def _outlines(model: BoundModel, roles: Roles) -> Record:
     if "outlines" not in model.cache:
         # Extremes tend to lie on the walls of the cube, so a share of the points is put there.
         points = np.clip(1.2 * sobol(len(model.parameters), _POINTS, 0) - 0.1, 1e-3, 1 - 1e-3)
-        summary = _summary(model.design, roles, model.on_search(points).T)
+        summary = pabu(model.design, roles, model.on_search(points).T)
         p, a, b, u = summary[:, np.isfinite(summary).all(axis=0)]
         model.cache["outlines"] = {"b_by_a": _outline(a, b), "u_by_total": _outline(p * a + (1 - p) * b, u)}
     return dict(model.cache["outlines"])

@@ -71,6 +71,11 @@ def belief_action_table(counts: Counts, belief: str, action: str) -> Floats:
     return table
 
 
+def only_told(design: Design, roles: Roles | None) -> bool:
+    """Whether the belief is never asked, so that the data hold no estimate of its prior."""
+    return roles is not None and not any(roles.belief in condition.asked for condition in design.conditions)
+
+
 def require_roles(design: Design, roles: Roles | None) -> Roles:
     """The roles, or an error that says why the design has none."""
     if roles is not None:

@@ -15,6 +15,7 @@ from surething.data.counts import Counts
 from surething.data.design import Condition, Design, Step
 from surething.data.loading import load
 from surething.data.roles import Roles
+from surething.data.study import Study
 
 _FACTS = ("id", "study", "part", "paradigm", "design", "participants", "counts", "source", "note")
 
@@ -48,19 +49,22 @@ def entries() -> tuple[Entry, ...]:
         paradigm = paradigms()[table["paradigm"]]
         facts = {name: table.get(name) for name in _FACTS}
         facts |= {"sample": table.get("sample", table["id"]), "summarised": not table.get("repeats"), "yours": False}
-        counts, roles = _bundled(table) if "bundled" in table else _written(table, paradigm)
+        counts, roles = _from_study(table) if "bundled" in table else _written(table, paradigm)
         found.append(Entry(facts, counts, roles, paradigm["responses"][0], paradigm.get("sign")))
     return tuple(found)
 
 
-def _bundled(table: Mapping[str, Any]) -> tuple[Counts, Roles]:
-    study = _load(table["bundled"], table.get("belief"))
+@cache
+def bundled(name: str, belief: str | None = None) -> Study:
+    """A bundled study, even where a file has its name."""
+    return load(bundled_studies()[name], belief=belief)
+
+
+def _from_study(table: Mapping[str, Any]) -> tuple[Counts, Roles]:
+    study = bundled(table["bundled"], table.get("belief"))
     (counts,) = (group for group in study.groups if "group" not in table or table["group"] in group.group.values())
     assert study.roles is not None
     return counts, study.roles
-
-
-_load = cache(lambda name, belief: load(bundled_studies()[name], belief=belief))
 
 
 def _written(table: Mapping[str, Any], paradigm: Mapping[str, Any]) -> tuple[Counts, Roles]:

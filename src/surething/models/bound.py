@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from surething.core.errors import InputError, listing
 from surething.core.types import Floats
 from surething.data.design import Condition, Design
-from surething.data.roles import Roles
+from surething.data.roles import Roles, only_told
 from surething.models.checker import check
 from surething.models.constraints import Constraints, Tie, settle
 from surething.models.contract import Definition, Model
@@ -152,11 +152,6 @@ def _define(model: Model, design: Design, roles: Roles | None) -> Definition:
         return model.define(design, roles)
     except InputError as error:
         raise InputError(f"The model {model.name} does not suit this design: {error}.") from None
-
-
-def only_told(design: Design, roles: Roles | None) -> bool:
-    """Whether the belief is never asked, so that the data hold no estimate of its prior."""
-    return roles is not None and not any(roles.belief in condition.asked for condition in design.conditions)
 
 
 @contextmanager

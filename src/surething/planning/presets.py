@@ -10,7 +10,7 @@ from surething.data.design import Condition, Design, Step
 from surething.data.roles import Roles
 from surething.data.study import Study
 
-_FACES = Roles("category", "action", ("good", "bad"), ("attack", "withdraw"))
+FACES = Roles("category", "action", ("good", "bad"), ("attack", "withdraw"))
 _DILEMMA = Roles("opponent", "action", ("cooperate", "defect"), ("defect", "cooperate"))
 _GAMBLE = Roles("outcome", "action", ("lost", "won"), ("take", "decline"))
 
@@ -30,8 +30,8 @@ def _told(roles: Roles, trials: int) -> dict[Condition, int]:
 
 
 _PRESETS: dict[str, tuple[str, Roles, int | None, Mapping[Condition, int]]] = {
-    "faces-2009": ("The design of Busemeyer, Wang and Lambert-Mogiliansky (2009)", _FACES, 26, _faces(51, 51, 17)),
-    "faces-2016": ("The design of Wang and Busemeyer (2016)", _FACES, 169, _faces(17, 0, 17)),
+    "faces-2009": ("The design of Busemeyer, Wang and Lambert-Mogiliansky (2009)", FACES, 26, _faces(51, 51, 17)),
+    "faces-2016": ("The design of Wang and Busemeyer (2016)", FACES, 169, _faces(17, 0, 17)),
     "prisoners-dilemma": ("A prisoner's dilemma, within participants", _DILEMMA, 80, _told(_DILEMMA, 10)),
     "two-stage-gamble": ("A two-stage gamble, with one trial from each person", _GAMBLE, None, _told(_GAMBLE, 100)),
 }

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from surething.core.errors import InputError, listing
 from surething.core.types import Record
-from surething.models.bound import bind, only_told
+from surething.data.roles import only_told
+from surething.models.bound import bind
 from surething.models.contract import Model
 from surething.models.forms import free_prior, hidden, twin
 from surething.models.registry import BUILT_IN

@@ -6,9 +6,10 @@ import numpy as np
 
 from surething.core.types import Record
 from surething.laws.battery import check
-from surething.literature.checks.sheet import ACTION, BELIEF, FACES, TOLD_AND_ALONE, Sheet, abu, bundled, leading
-from surething.literature.published import entries
+from surething.literature.checks.sheet import ACTION, BELIEF, TOLD_AND_ALONE, Sheet, abu, leading
+from surething.literature.published import bundled, entries
 from surething.models.belief_action import four_states
+from surething.planning.presets import FACES
 from surething.processes.markov import Markov
 from surething.processes.quantum import Quantum
 from surething.processes.steps import walk

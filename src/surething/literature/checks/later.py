@@ -14,19 +14,19 @@ from surething.laws.battery import check
 from surething.literature.checks.sheet import (
     ACTION,
     BELIEF,
-    FACES,
     STATES,
     TOLD_AND_ALONE,
     Sheet,
     abu,
-    bundled,
     leading,
     predicted,
 )
+from surething.literature.published import bundled
 from surething.models.bound import bind
 from surething.models.constraints import Constraints
 from surething.models.registry import find_model
 from surething.networks import heuristics
+from surething.planning.presets import FACES
 
 _BAE = {"p_good_wide": 0.79, "gamma": 0.85}
 _BAE |= {"m_good_narrow": -0.1244, "m_bad_narrow": 0.3140, "m_good_wide": -0.2729, "m_bad_wide": 0.2729}

@@ -1,17 +1,20 @@
 """Moreira and Wichert (2018): its tables, the worked example of its network, and its latent-variable argument."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
 
 from surething.core.types import Record
 from surething.data.counts import Counts
-from surething.data.design import Condition, Design, Step
-from surething.data.roles import Roles, belief_action_table
+from surething.data.design import Condition, Design
+from surething.data.roles import Roles
+from surething.data.two_by_two import pabu
 from surething.laws.battery import check
-from surething.literature.checks.sheet import FACES, STATES, TOLD_AND_ALONE, Sheet, bundled, leading
+from surething.literature.checks.sheet import STATES, TOLD_AND_ALONE, Sheet, leading
 from surething.literature.latent_argument import latent_argument
+from surething.literature.published import bundled
 from surething.models.classical import latent
 from surething.networks.angles import Curve, curves
 from surething.networks.engine.factors import flatten
@@ -19,6 +22,7 @@ from surething.networks.evidence import given_case
 from surething.networks.inference import byte_limit, find_mode, find_targets, posteriors
 from surething.networks.making import make_network
 from surething.networks.network import Network
+from surething.planning.presets import FACES
 
 SHEET = Sheet("Moreira & Wichert (2018)")
 DERIVED = Sheet(SHEET.source, "reference")
@@ -61,10 +65,8 @@ def checks(seed: int) -> Iterator[Record]:
 
 def _proportions(counts: Counts, roles: Roles) -> tuple[float, float, float]:
     """P(defect) when the opponent is known to defect, known to cooperate, and unknown."""
-    beliefs, defect = counts.design.states[roles.belief], counts.design.states[roles.action].index("defect")
-    known = belief_action_table(counts, roles.belief, roles.action)[0, :, defect]
-    a, b = (known[beliefs.index(move)] for move in _MOVES)
-    return a, b, counts.table(Condition((Step(roles.action),)))[0, defect]
+    _, a, b, u = pabu(counts.design, replace(roles, beliefs=_MOVES, actions=_MOVES), counts.values)[:, 0]
+    return a, b, u
 
 
 def _network(a: float, b: float) -> Network:

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
 
-import numpy as np
-
 from surething.core.types import Floats, Record
-from surething.data.bundled import bundled_studies
 from surething.data.design import Condition, Design, Step
-from surething.data.loading import load
 from surething.data.roles import Roles
-from surething.data.study import Study
+from surething.data.two_by_two import pabu
 from surething.models.bound import bind
 from surething.models.constraints import Constraints
 from surething.models.registry import find_model
+from surething.planning.presets import FACES
 
-FACES = Roles("category", "action", ("good", "bad"), ("attack", "withdraw"))
 STATES = {FACES.belief: FACES.beliefs, FACES.action: FACES.actions}
 BELIEF, ACTION = Step(FACES.belief), Step(FACES.action)
 TOLD_AND_ALONE = (*((Step(FACES.belief, state), ACTION) for state in FACES.beliefs), (ACTION,))
@@ -53,11 +49,6 @@ class Sheet:
             }
 
 
-def bundled(name: str, belief: str | None = None) -> Study:
-    """A bundled study, even where a file has its name."""
-    return load(bundled_studies()[name], belief=belief)
-
-
 def predicted(model: str, design: Design, roles: Roles | None, values: Mapping[str, Any]) -> Floats:
     """A built-in model's cell probabilities."""
     return bind(find_model(model), design, roles, Constraints(free=tuple(values))).predict(values)
@@ -65,8 +56,9 @@ def predicted(model: str, design: Design, roles: Roles | None, values: Mapping[s
 
 def abu(model: str, **values: Any) -> Floats:
     """P(attack) after good, after bad and alone, along the last axis."""
-    cells = predicted(model, Design(STATES, (Condition((BELIEF, ACTION)), Condition((ACTION,)))), FACES, values)
-    return np.stack([*(cells[..., at] / cells[..., at : at + 2].sum(axis=-1) for at in (0, 2)), cells[..., 4]], axis=-1)
+    design = Design(STATES, (Condition((BELIEF, ACTION)), Condition((ACTION,))))
+    cells = predicted(model, design, FACES, values)
+    return pabu(design, FACES, cells.reshape(-1, len(design.cells)))[1:].T.reshape(*cells.shape[:-1], 3)
 
 
 def leading(tests: Iterable[Record], law: str, response: str) -> Record:
