@@ -41,8 +41,7 @@ def split(counts: Counts, held_out: Bools, pool: bool) -> Split:
     both = (counts.values @ cells > 0) & (counts.values @ ~cells > 0)
     if pool or counts.participants is None or both.mean() < 0.5:
         return Split(counts.pooled(), cells, True, 0)
-    names = tuple(name for name, kept in zip(counts.participants, both, strict=True) if kept)
-    return Split(replace(counts, values=counts.values[both], participants=names), cells, False, int((~both).sum()))
+    return Split(counts.among(both), cells, False, int((~both).sum()))
 
 
 def generalisation_tables(models: Sequence[BoundModel], data: Split, *, seed: int) -> Tables:

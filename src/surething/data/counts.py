@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
-from surething.core.types import Floats
+from surething.core.types import Bools, Floats
 from surething.data.design import Condition, Design
 
 
@@ -46,6 +47,11 @@ class Counts:
     def pooled(self) -> "Counts":
         """The counts summed over participants."""
         return replace(self, values=self.values.sum(axis=0, keepdims=True), participants=None)
+
+    def among(self, rows: Bools) -> "Counts":
+        """The counts of some participants."""
+        names = self.participants and tuple(compress(self.participants, rows))
+        return replace(self, values=self.values[rows], participants=names)
 
     def select(self, conditions: Iterable[Condition]) -> "Counts":
         """The counts of some conditions."""

@@ -9,6 +9,9 @@ import numpy as np
 
 from surething.core.types import Floats, Ints
 
+TIMES = ("t1", "t2")
+"""The covariates that say when a first and a second rating were made."""
+
 
 @dataclass(frozen=True)
 class Step:

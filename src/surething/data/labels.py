@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from surething.core.errors import unknown
 
 _INVISIBLE = dict.fromkeys([*range(32), *range(127, 160)], " ") | dict.fromkeys([0xAD, 0x200B, 0x2060, 0xFEFF], "")
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{0,2}")
@@ -38,6 +40,19 @@ def plain(label: str) -> str:
 def fold(label: str) -> str:
     """What all spellings of a label share."""
     return plain(unicodedata.normalize("NFKC", tidy(label)).casefold())
+
+
+def find_label(kind: str, name: str, known: Collection[str], place: str) -> str:
+    """The known label that a user means, however they spelled it."""
+    for label in known:
+        if fold(label) == fold(name):
+            return label
+    raise unknown(kind, name, known, place)
+
+
+def several(names: str | Iterable[str] | None) -> list[str]:
+    """The names of an option that takes none, one or many."""
+    return [names] if isinstance(names, str) else list(names or ())
 
 
 def as_text(value: object) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from surething.core.errors import InputError
 from surething.data.bundled import bundled_file
+from surething.data.labels import several
 from surething.data.mapping import to_study
 from surething.data.recipe import Recipe
 from surething.data.study import Study
@@ -35,7 +36,7 @@ def load(
         renamed.setdefault(new, []).append(old)
     recipe = replace(
         recipe,
-        by=([by] if isinstance(by, str) else list(by or ())) or recipe.by,
+        by=several(by) or recipe.by,
         belief=belief or recipe.belief,
         pair=dict(pair or recipe.pair),
         columns=recipe.columns | renamed,

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from surething.core.errors import InputError, listing, unknown
+from surething.core.errors import InputError, listing
 from surething.core.types import Floats
 from surething.data.counts import Counts
 from surething.data.design import Design
+from surething.data.labels import find_label
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class Roles:
 def find_roles(groups: Sequence[Counts], belief: str | None, pair: Mapping[str, str]) -> Roles | None:
     """Settle the roles from the whole file. None means that the design has no single belief and action."""
     states = groups[0].design.states
-    belief = _match("variable", belief, tuple(states), "--belief") if belief is not None else _first_variable(groups)
+    belief = (
+        find_label("variable", belief, tuple(states), "--belief") if belief is not None else _first_variable(groups)
+    )
     if belief is None or len(states) != 2:
         if pair:
             raise InputError("--pair needs a design with one belief and one action. Name the belief with --belief.")
@@ -98,17 +101,10 @@ def _first_variable(groups: Sequence[Counts]) -> str | None:
 def _given_pairing(beliefs: tuple[str, ...], actions: tuple[str, ...], pair: Mapping[str, str]) -> int | None:
     """The position of the action that the user paired with the first belief."""
     implied = {
-        beliefs.index(_match("belief", belief, beliefs, "--pair"))
-        ^ actions.index(_match("action", action, actions, "--pair"))
+        beliefs.index(find_label("belief", belief, beliefs, "--pair"))
+        ^ actions.index(find_label("action", action, actions, "--pair"))
         for belief, action in pair.items()
     }
     if len(implied) > 1:
         raise InputError("--pair gives both beliefs the same action. Give one pair; the other follows from it.")
     return implied.pop() if implied else None
-
-
-def _match(kind: str, name: str, known: tuple[str, ...], place: str) -> str:
-    for option in known:
-        if option.casefold() == name.strip().casefold():
-            return option
-    raise unknown(kind, name, known, place)

@@ -87,18 +87,14 @@ def read(data: object, request: Request, folder: Path = Path()) -> Table:
     return replace(table, notes=(*notes, *table.notes))
 
 
-def file_stem(path: Path) -> str:
-    """A file's name without its format's endings."""
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
-
-
 def is_pattern(name: str) -> bool:
     """Whether a name stands for several files."""
     return "*" in name or "?" in name or bool(placeholders(name))
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def suffix(path: str | os.PathLike[str]) -> str:
+    """How a file's name ends, in lower case and before any `.gz`."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
 def _files(folder: Path, name: Path, notes: list[str]) -> dict[Path, dict[str, str]]:
@@ -106,8 +102,8 @@ def _files(folder: Path, name: Path, notes: list[str]) -> dict[Path, dict[str, s
     path = folder / name
     if os.path.isdir(path):  # noqa: PTH112 (unlike Path.is_dir, it accepts names that no file can have)
         present = _visible(path.iterdir())
-        known = [file for file in present if _suffix(file) in _READERS]
-        tables = [file for file in known if _suffix(file) not in _ALSO_RANS] or known
+        known = [file for file in present if suffix(file) in _READERS]
+        tables = [file for file in known if suffix(file) not in _ALSO_RANS] or known
         if not tables:
             raise InputError(f"{path}: this folder holds no tables. For its subfolders, give '{path}/**/*.csv'.")
         if others := sorted(set(known) - set(tables)):
@@ -144,7 +140,7 @@ def _visible(paths: "Iterable[Path]") -> list[Path]:
 
 
 def _read_file(path: Path, request: Request) -> Table:
-    module, function = _READERS.get(_suffix(path), _TEXT)
+    module, function = _READERS.get(suffix(path), _TEXT)
     reader: Any = getattr(import_module(f"surething.data.readers.{module}"), function)
     try:
         if not path.stat().st_size:
@@ -156,6 +152,6 @@ def _read_file(path: Path, request: Request) -> Table:
         raise
     except Exception as error:  # Each format's library has errors of its own for a damaged file.
         raise InputError(
-            f"{path}: it cannot be read as a {_suffix(path) or 'text'} file ({tidy(str(error))[:200]}). Check that it "
+            f"{path}: it cannot be read as a {suffix(path) or 'text'} file ({tidy(str(error))[:200]}). Check that it "
             "is whole and that its name ends as its format does, or save it again as CSV in UTF-8."
         ) from error

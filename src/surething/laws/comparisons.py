@@ -7,13 +7,10 @@ import numpy as np
 
 from surething.core.types import Floats
 from surething.data.counts import Counts
-from surething.data.design import Condition
+from surething.data.design import TIMES, Condition
 from surething.data.roles import Roles
 from surething.laws.contrast import Contrast
 from surething.laws.paths import Paths, asking, belief_shares, marginal
-
-TIMES = ("t1", "t2")
-"""The covariates that say when a first and a second rating were made."""
 
 
 def terms(*counts: Floats) -> Floats:

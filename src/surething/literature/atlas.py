@@ -8,6 +8,7 @@ from scipy.special import ndtri
 from surething.core.defaults import ALPHA
 from surething.core.errors import InputError, unknown
 from surething.core.types import Record, Tables
+from surething.data.labels import find_label, fold
 from surething.data.roles import require_roles
 from surething.data.study import Study
 from surething.laws.battery import check
@@ -46,19 +47,17 @@ def own_entries(study: Study, paradigm: str | None, response: str | None, sign: 
         roles = require_roles(study.groups[0].design, study.roles)
     except InputError as error:
         raise InputError(f"The atlas cannot place these data: {error}.") from None
-    states = {state.casefold(): state for state in roles.actions}
     usual = {about["responses"][0]: about for name, about in paradigms().items() if paradigm in (None, name)}
     if response is None:
-        if len(matches := states.keys() & usual.keys()) != 1:
+        if len(matches := set(map(fold, roles.actions)) & usual.keys()) != 1:
             raise InputError(
                 f"The atlas follows one response, such as 'defect' or 'attack', and cannot tell which state of "
                 f"{roles.action!r} that is. Name it, as in --response {roles.actions[0]!r}."
             )
         response = matches.pop()
-    if (key := response.strip().casefold()) not in states:
-        raise unknown(f"state of {roles.action!r} named", response, roles.actions, "--response")
-    if sign is None and paradigm is not None and key in usual:
-        sign = usual[key].get("sign")
+    response = find_label(f"state of {roles.action!r} named", response, roles.actions, "--response")
+    if sign is None and paradigm is not None and fold(response) in usual:
+        sign = usual[fold(response)].get("sign")
     own = []
     for number, counts in enumerate(study.groups, start=1):
         facts = dict.fromkeys(entries()[0].facts) | {
@@ -73,7 +72,7 @@ def own_entries(study: Study, paradigm: str | None, response: str | None, sign: 
             "summarised": False,
             "yours": True,
         }
-        own.append(Entry(facts, counts, roles, states[key], sign))
+        own.append(Entry(facts, counts, roles, response, sign))
     return own
 
 

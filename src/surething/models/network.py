@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from surething.core.errors import InputError, listing, unknown
 from surething.data.design import Condition, Design
+from surething.data.labels import several
 from surething.data.roles import Roles
 from surething.models.belief_action import MOREIRA_2018
 from surething.models.contract import Answers, Definition, Model, Values
@@ -77,7 +78,7 @@ def from_file_name(text: str) -> Model | None:
 def _named(network: Network, choice: Choice) -> bool | list[str]:
     if isinstance(choice, bool):
         return choice
-    names = [choice] if isinstance(choice, str) else choice
+    names = several(choice)
     return list(dict.fromkeys(network.node(name).name for name in names))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from surething.models.contract import Values
 from surething.models.network_sums import Array
 from surething.models.parameters import Parameter, probability
+from surething.networks.inference import least_cosine
 from surething.networks.network import Network, Node
 
 
@@ -21,7 +22,7 @@ class Slots:
 
     def angle(self) -> Parameter:
         """Past this range, the paths through more than two states could get a negative score."""
-        return Parameter(0, math.acos(-1 / max(len(self.node.states) - 1, 1)), name=f"theta_{self.node.name}")
+        return Parameter(0, math.acos(least_cosine(len(self.node.states))), name=f"theta_{self.node.name}")
 
     def state_phases(self) -> Iterator[tuple[int, Parameter]]:
         """A phase for each state but the first: a phase that all share cancels."""

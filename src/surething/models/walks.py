@@ -10,7 +10,7 @@ import numpy as np
 
 from surething.core.errors import InputError, listing, unknown
 from surething.core.types import Floats
-from surething.data.design import Condition, Design
+from surething.data.design import TIMES, Condition, Design
 from surething.data.labels import natural_order
 from surething.data.roles import Roles
 from surething.models.contract import Definition, Model, Values
@@ -30,7 +30,6 @@ BUSEMEYER_2020 = (
     "Busemeyer, J. R., Zhang, Q., Balakrishnan, S. N., & Wang, Z. (2020). Application of quantum–Markov open system "
     "models to human cognition and decision. Entropy, 22, 990."
 )
-TIMES = ("t1", "t2")
 MOST_LEVELS = 500
 _FIVE_RATINGS = (40, 5, 10, 5, 40)
 

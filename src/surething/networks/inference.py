@@ -9,6 +9,7 @@ from typing import TypeAlias
 from surething.core.defaults import NETWORK_MEMORY
 from surething.core.errors import InputError, listing
 from surething.core.types import Floats
+from surething.data.labels import several
 from surething.networks.engine.factors import Flat, flatten
 from surething.networks.evidence import Cases, find_variable, given_case
 from surething.networks.network import Network
@@ -62,7 +63,7 @@ def named_case(flat: Flat, case: Cases) -> dict[str, str]:
 
 def find_targets(flat: Flat, targets: Targets) -> list[int]:
     """The targets' numbers, each once. With none, all variables."""
-    names = [targets] if isinstance(targets, str) else targets or ()
+    names = several(targets)
     return list({find_variable(flat, name, "Among the targets"): None for name in names} or range(flat.count))
 
 

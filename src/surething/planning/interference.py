@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from surething.core.errors import InputError, unknown
+from surething.core.errors import InputError
 from surething.data.design import Condition, Design
-from surething.data.labels import fold
+from surething.data.labels import find_label
 from surething.data.roles import Roles
 from surething.models.belief_action import A_GIVEN_B, A_GIVEN_G, P, two_by_two
 from surething.models.bound import BoundModel
@@ -22,10 +22,7 @@ _USUAL = (0.5, 0.4, 0.6)
 
 def subject(roles: Roles, response: str | None) -> str:
     """The action whose probability the interference moves: the one that is named, or else A."""
-    for action in roles.actions:
-        if response is None or fold(response) == fold(action):
-            return action
-    raise unknown("action", str(response), roles.actions, "--response")
+    return roles.actions[0] if response is None else find_label("action", response, roles.actions, "--response")
 
 
 def interfering(interference: float, response: str | None = None) -> Model:

@@ -5,9 +5,9 @@ from typing import Any
 from surething.core.defaults import SEED
 from surething.core.errors import InputError
 from surething.data.account import account_tables
+from surething.data.design import TIMES
 from surething.data.loading import load, require_contrast
 from surething.data.study import Study
-from surething.laws.comparisons import TIMES
 from surething.literature.atlas import own_entries, survey
 from surething.report.results import Results
 from surething.verbs.about import about_study

@@ -7,9 +7,9 @@ from surething.core.defaults import SEED
 from surething.core.errors import InputError
 from surething.core.records import merged
 from surething.data.account import account_tables
+from surething.data.design import TIMES
 from surething.data.loading import load, require_contrast
 from surething.laws.battery import check
-from surething.laws.comparisons import TIMES
 from surething.laws.prior import stated_prior
 from surething.report.results import Results
 from surething.verbs.about import about_study

@@ -6,6 +6,7 @@ from numbers import Real
 
 from surething.core.errors import InputError
 from surething.core.types import Record
+from surething.data.labels import several
 from surething.networks.angles import curves
 from surething.networks.engine.factors import Flat
 from surething.networks.evidence import Cases, find_state, find_variable
@@ -45,7 +46,7 @@ def angle_records(
 
 
 def _variables(flat: Flat, settled: set[int], vary: Targets) -> list[int]:
-    names = [vary] if isinstance(vary, str) else vary or ()
+    names = several(vary)
     named = list({find_variable(flat, name, "Among the variables to vary"): None for name in names})
     for variable in named:
         if variable in settled or flat.cards[variable] == 1:

@@ -11,7 +11,7 @@ import numpy as np
 from surething.core.defaults import NETWORK_MEMORY, SEED
 from surething.core.errors import InputError, listing
 from surething.core.types import Floats
-from surething.data.labels import fold
+from surething.data.labels import fold, several
 from surething.data.numbers import number
 from surething.networks.engine.factors import flatten
 from surething.networks.evidence import BLANK, find_variable, row_place
@@ -57,9 +57,7 @@ def learn(
         raise InputError(f"The pseudo-count is {pseudo_count}. Give a number, 0 or more.")
     network = as_network(network)
     flat = flatten(network)
-    kept = [
-        find_variable(flat, name, "Among the tables to keep") for name in ([keep] if isinstance(keep, str) else keep)
-    ]
+    kept = [find_variable(flat, name, "Among the tables to keep") for name in several(keep)]
     table, cases, others = read_cases(flat, data)
     counter = next((name for name in others if fold(name) == "count"), None)
     empty = cases.empty()

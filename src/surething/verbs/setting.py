@@ -7,10 +7,10 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 from surething.core.errors import InputError, unknown
 from surething.core.types import Record
 from surething.data.counts import Counts
-from surething.data.design import Design
+from surething.data.design import TIMES, Design
+from surething.data.labels import several
 from surething.data.loading import load
 from surething.data.study import Study
-from surething.laws.comparisons import TIMES
 from surething.models.bound import BoundModel, bind_shared
 from surething.models.constraints import Constraints, spellings
 from surething.models.contract import Model
@@ -83,12 +83,11 @@ def prepare(data: Any, models: Models = (), **options: Unpack[Options]) -> Setti
     study = data if isinstance(data, Study) else load(data, optional_covariates=covariates, **data_options(options))
     if not asked and study.models:
         return prepare(data, study.models, **options)
-    free = options.get("free") or ()
     constraints = Constraints(
         options.get("fix") or {},
         options.get("tie") or {},
         {**study.priors, **(options.get("priors") or {})},
-        (free,) if isinstance(free, str) else tuple(free),
+        tuple(several(options.get("free"))),
     )
     setting = Setting(study, asked, constraints)
     for model in asked:

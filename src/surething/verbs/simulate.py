@@ -8,6 +8,7 @@ import numpy as np
 from surething.core.defaults import SEED
 from surething.core.errors import InputError
 from surething.core.threads import generator
+from surething.data.labels import several
 from surething.data.standard import to_frame
 from surething.models.contract import Model
 from surething.planning.detection import expected
@@ -47,8 +48,7 @@ def simulate(
 
     if spread and not (set or fitted):
         raise InputError("--spread has no mean to spread about. Give --set or --fitted; the priors need no spread.")
-    free = options.get("free") or ()
-    options["free"] = (*([free] if isinstance(free, str) else free), *(set or ()))
+    options["free"] = (*several(options.get("free")), *(set or ()))
     setting = prepare_plan(model, like, design, fitted, **options)
     setting.require_constraints_met()
     groups = [setting.counts_for(group) for group in setting.study.groups]

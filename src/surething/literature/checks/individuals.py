@@ -8,10 +8,10 @@ import numpy as np
 from surething.comparison.evidence import log_evidence
 from surething.core.errors import InputError
 from surething.core.types import Record
+from surething.data.design import TIMES
 from surething.data.loading import load
 from surething.fitting.fits import fit_counts
 from surething.laws.battery import main_test
-from surething.laws.comparisons import TIMES
 from surething.literature.checks.sheet import Sheet, predicted
 from surething.models.bound import bind
 from surething.models.registry import find_model

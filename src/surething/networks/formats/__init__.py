@@ -11,6 +11,7 @@ from surething.core.errors import InputError, listing
 from surething.data.limits import check_limit
 from surething.data.output import check_file, write_file
 from surething.data.readers.encoding import examine
+from surething.data.tables import suffix
 from surething.networks.formats import bif, hugin, uai, xdsl, xmlbif
 from surething.networks.formats.markup import declared_encoding, parse_xml
 from surething.networks.network import Network
@@ -57,11 +58,6 @@ def check_destination(path: str | os.PathLike[str], *, overwrite: bool = False) 
     """Raise the error that `write_network` would, so that long work need not be done first."""
     _writer(path)
     check_file(path, overwrite=overwrite)
-
-
-def suffix(path: str | os.PathLike[str]) -> str:
-    """How a file's name ends, in lower case and before any `.gz`."""
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
 def _writer(path: str | os.PathLike[str]) -> Callable[[Network], str]:
