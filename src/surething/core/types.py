@@ -1,4 +1,4 @@
-"""Type names and defaults that every layer uses."""
+"""Type names that every layer uses."""
 
 from typing import Any, TypeAlias
 
@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
+
+Number: TypeAlias = Any
+"""A Python or NumPy number, or the stand-in for one that a model's function is traced with."""
 
 Record: TypeAlias = dict[str, Any]
 """One row of a result: plain values that JSON can hold. What is undefined is None, never NaN."""

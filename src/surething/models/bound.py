@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from surething.core.errors import InputError, listing
-from surething.core.types import Floats
+from surething.core.types import Floats, Number
 from surething.data.design import Condition, Design
 from surething.data.roles import Roles, only_told
 from surething.models.checker import check
@@ -18,7 +18,6 @@ from surething.models.constraints import Constraints, Tie, settle
 from surething.models.contract import Definition, Model
 from surething.models.parameters import Parameter
 from surething.processes.program import Program, trace
-from surething.processes.symbols import Number
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special
 
+from surething.core.types import Number
 from surething.data.roles import Roles
 from surething.models.belief_action import (
     A_GIVEN_B,
@@ -17,7 +18,6 @@ from surething.models.belief_action import (
 from surething.models.contract import model
 from surething.models.parameters import Parameter, probability
 from surething.processes.markov import Chain, Markov
-from surething.processes.symbols import Number
 
 ASHBY_1986 = (
     "Ashby, F. G., & Townsend, J. T. (1986). Varieties of perceptual independence. Psychological Review, 93, 154–179."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias
 
 from surething.core.errors import InputError, listing, unknown
+from surething.core.types import Number
 from surething.data.design import Condition, Design
 from surething.data.roles import Roles, require_roles
 from surething.models.covariates import level, levels, require_covariates, value
@@ -15,7 +16,7 @@ from surething.processes.adapted import adapted
 from surething.processes.checks import check_process
 from surething.processes.process import Process
 from surething.processes.steps import walk
-from surething.processes.symbols import Number, Symbol
+from surething.processes.symbols import Symbol
 
 Values: TypeAlias = Mapping[str, Number]
 Answers: TypeAlias = dict[tuple[str, ...], Number]

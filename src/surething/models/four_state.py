@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from surething.core.types import Number
 from surething.data.roles import Roles
 from surething.models.belief_action import BUSEMEYER_2009, P, belief_first, four_states, paired
 from surething.models.contract import model
@@ -11,7 +12,6 @@ from surething.models.parameters import Parameter
 from surething.processes.markov import Markov
 from surething.processes.process import Matrix
 from surething.processes.quantum import Quantum
-from surething.processes.symbols import Number
 
 TIME = Parameter(0, 100, fixed=np.pi / 2)
 RATE = Parameter(0.01, 100, "log")

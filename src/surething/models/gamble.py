@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from surething.core.errors import InputError, listing
+from surething.core.types import Number
 from surething.data.design import Condition, Design, Step
 from surething.data.roles import Roles
 from surething.models.contract import Answers, Definition, Model, Values
@@ -14,7 +15,6 @@ from surething.models.covariates import numbers, require_covariates
 from surething.models.four_state import GAMMA, entangled
 from surething.models.parameters import Parameter, probability
 from surething.processes.steps import walk
-from surething.processes.symbols import Number
 
 BUSEMEYER_2015 = (
     "Busemeyer, J. R., Wang, Z., & Shiffrin, R. M. (2015). Bayesian model comparison favors quantum over standard "

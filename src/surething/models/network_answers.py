@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from surething.core.errors import InputError
+from surething.core.types import Number
 from surething.models.contract import Values
 from surething.models.network_parameters import Slots
 from surething.models.network_sums import Array, Factor, contract
 from surething.networks.network import Network
-from surething.processes.symbols import Number, is_zero, squared
+from surething.processes.symbols import is_zero, squared
 
 _COHERENCE = 1 - 1e-12
 """Where paths cancel completely, this leaves their classical scores to decide, and not rounding noise."""

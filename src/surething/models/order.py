@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from surething.core.errors import InputError, listing
+from surething.core.types import Number
 from surething.data.design import Condition, Design
 from surething.data.roles import Roles
 from surething.models.contract import Answers, Definition, Model, Values
@@ -16,7 +17,7 @@ from surething.processes.markov import Markov
 from surething.processes.process import Matrix, Process
 from surething.processes.quantum import Quantum
 from surething.processes.steps import walk
-from surething.processes.symbols import Number, join
+from surething.processes.symbols import join
 
 WANG_2013 = (
     "Wang, Z., & Busemeyer, J. R. (2013). A quantum question order model supported by empirical tests of an a priori "

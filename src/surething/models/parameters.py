@@ -8,8 +8,7 @@ import numpy as np
 from scipy import special
 
 from surething.core.errors import InputError
-from surething.core.types import Floats
-from surething.processes.symbols import Number
+from surething.core.types import Floats, Number
 
 _PRIOR = re.compile(r"\s*(uniform|loguniform|normal|beta)\s*\(([^()]*)\)\s*", re.IGNORECASE)
 _PRIOR_FORMS = "uniform(LOW, HIGH), loguniform(LOW, HIGH), normal(MEAN, SD), normal(MEAN, SD, LOW, HIGH) or beta(A, B)"

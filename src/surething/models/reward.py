@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from surething.core.errors import InputError, listing
+from surething.core.types import Number
 from surething.data.design import Condition, Design
 from surething.data.roles import Roles, require_roles
 from surething.models.belief_action import paired
@@ -15,7 +16,6 @@ from surething.models.covariates import level, levels, numbers, require_covariat
 from surething.models.four_state import GAMMA, RATE, entangled
 from surething.models.parameters import Parameter, probability
 from surething.processes.process import Process
-from surething.processes.symbols import Number
 
 WANG_2016 = (
     "Wang, Z., & Busemeyer, J. R. (2016). Interference effects of categorization on decision making. Cognition, 150, "

@@ -1,10 +1,10 @@
 """The model with a free probability in every cell: the ceiling against which fits are measured."""
 
+from surething.core.types import Number
 from surething.data.design import Condition, Design
 from surething.data.roles import Roles
 from surething.models.contract import Answers, Definition, Model, Values
 from surething.models.parameters import Parameter
-from surething.processes.symbols import Number
 
 
 def _name(condition: Condition, answers: tuple[str, ...]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from surething.core.types import Number
 from surething.data.design import Condition
 from surething.data.roles import Roles
 from surething.models.belief_action import A_GIVEN_B, A_GIVEN_G, BUSEMEYER_2009, MOREIRA_2018, P, two_by_two
@@ -12,7 +13,6 @@ from surething.models.contract import model
 from surething.models.parameters import Parameter
 from surething.processes.process import Process
 from surething.processes.quantum import Quantum
-from surething.processes.symbols import Number
 
 THETA = Parameter(0, np.pi)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from surething.core.errors import InputError, listing, unknown
-from surething.core.types import Floats
+from surething.core.types import Floats, Number
 from surething.data.design import TIMES, Condition, Design
 from surething.data.labels import natural_order
 from surething.data.roles import Roles
@@ -20,7 +20,6 @@ from surething.processes.markov import Markov
 from surething.processes.open_system import OpenSystem
 from surething.processes.process import Matrix, Process
 from surething.processes.quantum import Quantum
-from surething.processes.symbols import Number
 
 BUSEMEYER_2019 = (
     "Busemeyer, J. R., Kvam, P. D., & Pleskac, T. J. (2019). Markov versus quantum dynamic models of belief change "

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from surething.core.errors import InputError
+from surething.core.types import Number
 from surething.data.design import Condition, Design
 from surething.data.labels import find_label
 from surething.data.roles import Roles
@@ -15,7 +16,6 @@ from surething.models.constraints import resolve
 from surething.models.contract import Model, model
 from surething.planning.people import People
 from surething.processes.process import Process
-from surething.processes.symbols import Number
 
 _USUAL = (0.5, 0.4, 0.6)
 

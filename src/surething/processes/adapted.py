@@ -14,7 +14,8 @@ import numpy as np
 
 from surething.processes.markov import flow
 from surething.processes.process import Matrix, entries
-from surething.processes.symbols import ComplexSymbol, Symbol, elementwise, is_zero, join, squared
+from surething.processes.protocols import elementwise
+from surething.processes.symbols import ComplexSymbol, Symbol, is_zero, join, squared
 
 _LIBRARIES = ("math", "cmath", "numpy", "scipy")
 _MAKERS = (np.zeros, np.ones, np.empty, np.eye, np.identity, np.full, np.zeros_like, np.ones_like, np.empty_like)

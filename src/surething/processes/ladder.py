@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from surething.core.types import Floats, Ints
-from surething.processes.symbols import Number, call
+from surething.core.types import Floats, Ints, Number
+from surething.processes.symbols import call
 
 FEWEST_LEVELS = 8
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from surething.core.types import Number
 from surething.processes.exponential import Exponential
 from surething.processes.ladder import Ladder
 from surething.processes.markov_ladder import MARKOV
 from surething.processes.process import Entries, Matrix, Process, State, bands, entries, linear, times
-from surething.processes.symbols import Number, call
+from surething.processes.symbols import call
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

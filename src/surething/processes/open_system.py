@@ -10,11 +10,12 @@ from functools import cached_property
 
 import numpy as np
 
+from surething.core.types import Number
 from surething.processes.ladder import Ladder
 from surething.processes.markov import flow
 from surething.processes.open_ladder import OPEN
 from surething.processes.process import Entries, Matrix, Outcome, Process, State, bands, entries, real
-from surething.processes.symbols import Number, is_zero, join
+from surething.processes.symbols import is_zero, join
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from surething.core.types import Number
 from surething.processes.ladder import Ladder
-from surething.processes.symbols import Number, Symbol, is_zero, term
+from surething.processes.symbols import Symbol, is_zero, term
 
 State: TypeAlias = list[Number]
 Matrix: TypeAlias = Any

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surething.core.threads import blocks, thread_map
-from surething.core.types import Floats
+from surething.core.types import Floats, Number
 from surething.processes.machine import LANES, execute
-from surething.processes.symbols import Number, Symbol, term
+from surething.processes.symbols import Symbol, term
 from surething.processes.tape import Call, Kernel, Node, Op, Tape, Term
 
 _BLOCK_VALUES = 2**17

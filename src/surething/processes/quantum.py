@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from surething.core.types import Number
 from surething.processes.ladder import Ladder
 from surething.processes.process import Matrix, Process, State, bands, entries, linear, real
 from surething.processes.quantum_ladder import QUANTUM
-from surething.processes.symbols import Number, call, is_zero, join, squared
+from surething.processes.symbols import call, is_zero, join, squared
 from surething.processes.unitary import Unitary
 
 

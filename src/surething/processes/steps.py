@@ -6,10 +6,11 @@ from numbers import Real
 from typing import NamedTuple, TypeAlias
 
 from surething.core.errors import InputError, unknown
+from surething.core.types import Number
 from surething.data.design import Step
 from surething.processes.ladder import FEWEST_LEVELS, bin_of_level
 from surething.processes.process import Outcome, Process, State, direction
-from surething.processes.symbols import Number, is_zero
+from surething.processes.symbols import is_zero
 
 _Results: TypeAlias = list[tuple[dict[str, str], Number]]
 

@@ -7,20 +7,18 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Complex
-from typing import Any, NoReturn, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from surething.core.errors import InputError
-from surething.core.types import Floats
+from surething.core.types import Floats, Number
+from surething.processes.protocols import StandIn
 from surething.processes.tape import Call, Kernel, Node, Op, Tape, Term
 
-Number: TypeAlias = Any
-"""A Python or NumPy number, or a stand-in for one."""
 
-
-class _Arithmetic:
-    """What real and complex stand-ins share. Object arrays look up `sqrt`, `exp` and so on by name."""
+class _Arithmetic(StandIn):
+    """What real and complex stand-ins share."""
 
     __slots__ = ()
     real: Number
@@ -50,32 +48,13 @@ class _Arithmetic:
     def __rsub__(self, other: Number) -> Number:
         return -self + other
 
-    def __bool__(self) -> NoReturn:
-        raise InputError("a parameter decides an `if` or a comparison. Use np.where(test, yes, no) or np.maximum")
+    @staticmethod
+    def _single(ufunc: np.ufunc) -> Callable[..., Number]:
+        return _UFUNCS.get(ufunc.__name__) or batched(ufunc)
 
-    def __float__(self) -> NoReturn:
-        raise InputError(
-            "a parameter is turned into a plain float. Leave out float(), give an array that holds it dtype=object, "
-            "or wrap the function that needs numbers in surething.batched"
-        )
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if method != "__call__" or options or ufunc.nout != 1 or ufunc.signature:
-            return NotImplemented
-        return elementwise(_UFUNCS.get(ufunc.__name__) or batched(ufunc), inputs)
-
-    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        if function is np.where:
-            return elementwise(lambda test, yes, no: _gate(test, yes) + _gate(1 - test, no), arguments)
-        if function is np.clip:
-            return np.minimum(np.maximum(arguments[0], arguments[1]), arguments[2])
-        return function._implementation(*arguments, **options)
-
-    def __getattr__(self, name: str) -> Callable[..., Number]:
-        ufunc = getattr(np, name, None) if not name.startswith("_") else None
-        if not isinstance(ufunc, np.ufunc):
-            raise AttributeError(name)
-        return lambda *others: ufunc(self, *others)
+    @staticmethod
+    def _where(test: Number, yes: Number, no: Number) -> Number:
+        return _gate(test, yes) + _gate(1 - test, no)
 
 
 class Symbol(_Arithmetic):
@@ -266,15 +245,6 @@ def _exp(x: Number) -> Number:
 
 def _maximum(x: Number, y: Number) -> Number:
     return _apply(Op.MAXIMUM, x, y)
-
-
-def elementwise(function: Callable[..., Number], inputs: Sequence[Any]) -> Any:
-    """Apply a function of single values to arrays, which broadcast and may hold stand-ins."""
-
-    def apply(*values: Number) -> Number:  # A NumPy scalar would hand the operation straight back to the ufunc.
-        return function(*(value.item() if isinstance(value, np.generic) else value for value in values))
-
-    return np.frompyfunc(apply, len(inputs), 1)(*(np.asarray(value, dtype=object) for value in inputs))
 
 
 _UFUNCS: dict[str, Callable[..., Number]] = {
