@@ -24,7 +24,7 @@ from tests.faces import DESIGN, bound, chances, counts_of, drawn
 CHAINS, DRAWS = 4, 1000
 CASES = {
     "markov2": ("markov2", 12, 17, 500),
-    "gibbs": ("markov2", 12, 200, 200),
+    "gibbs": ("markov2", 12, 200, 150),
     "quantum4": ("quantum4", 12, 17, 100),
 }
 """The model, participants, trials a condition and studies. The case "gibbs" is held to that sampler."""

@@ -32,6 +32,15 @@ def test_the_group_and_its_interference_are_recovered(results):
     assert quantum["estimate"] * (1 if quantum["response"] == "attack" else -1) == pytest.approx(0.2, abs=0.06)
 
 
+def test_fits_hold_the_usual_fields_at_the_posterior_means(results):
+    best = {row["participant"]: row for row in surething.fit(table(COUNTS), "markov2", pair=PAIR)["fits"]}
+    for fit, person in zip(of(results, "fits", "markov2"), of(results, "shrunken", "markov2"), strict=True):
+        own = best[person["participant"]]
+        assert fit.keys() == own.keys() and fit["parameters"] == pytest.approx(person["parameters"])
+        assert fit["log_likelihood"] < own["log_likelihood"]
+        assert fit["g2"] - own["g2"] == pytest.approx(2 * (own["log_likelihood"] - fit["log_likelihood"]))
+
+
 def test_individual_estimates_shrink_toward_the_group(results):
     own = (COUNTS[:, :2].sum(axis=1) + COUNTS[:, 6]) / 50
     estimates = {row["participant"]: row["parameters"]["p_good"] for row in of(results, "shrunken", "markov2")}

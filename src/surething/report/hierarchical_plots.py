@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def cell_name(row: Record) -> str:
     """A predictive check's responses and condition."""
-    return f"{', '.join(row['responses'].values())} in {row['condition']}"
+    answers = (state for variable, state in row["responses"].items() if f"told {variable}=" not in row["condition"])
+    return f"{', '.join(answers)} in {row['condition']}"
 
 
 def population(names: Sequence[str], rows: Sequence[Record], interference: Sequence[Record], figure: "Figure") -> None:

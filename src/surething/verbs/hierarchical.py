@@ -8,10 +8,11 @@ from typing import Any
 from surething.core.defaults import CHAINS, DRAWS
 from surething.core.errors import InputError, listing
 from surething.core.records import merged
-from surething.core.types import Tables
+from surething.core.types import Record, Tables
 from surething.data.account import account_tables
 from surething.data.counts import Counts
 from surething.data.output import write_folder
+from surething.fitting.fits import Fits
 from surething.fitting.hierarchical.checks import cross_validation, predictive_checks
 from surething.fitting.hierarchical.export import to_tree
 from surething.fitting.hierarchical.sampling import require_feasible, sample
@@ -69,12 +70,19 @@ def fit_hierarchical(setting: Setting, *, seed: int, draws: int = DRAWS, chains:
             bound, counts = setting.bind(model, group), setting.counts_for(group)
             fitted.append(fit := sample(bound, counts, seed=seed, chains=chains, draws=draws, title=title))
             tables = {"sampling": [fit.status], **fit.tables(), "predictive_checks": predictive_checks(fit, seed=seed)}
+            tables["fits"] = _at_posterior_means(fit)
             parts.append(_labelled(tables, group=dict(group.group), model=model.name))
         scores = cross_validation(fitted) if len(fitted) > 1 else []
         parts.append(_labelled({"cross_validation": scores}, group=dict(group.group)))
         posteriors += fitted
     about = setting.about("fit", seed) | {"hierarchical": True}
     return HierarchicalResults(merged(parts) | account_tables(setting.study), about, tuple(posteriors))
+
+
+def _at_posterior_means(fit: Posterior) -> list[Record]:
+    """The usual record of each participant's fit, so that scripts read every kind of fit alike."""
+    values = fit.values.mean(axis=(1, 2))
+    return Fits(fit.model, fit.counts, fit.model.to_search(values), fit.model.on_values(values).T).records()
 
 
 def _with_trials(group: Counts) -> Counts:

@@ -5,14 +5,14 @@ sit on one peak of a parameter, so scouts sweep each parameter's range at small 
 then show that the proposal is thin, it grows a component.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import special
 
 from surething.core.progress import task
 from surething.core.types import Floats, Ints
-from surething.fitting.hierarchical.integral import Integral
+from surething.fitting.hierarchical.integral import SMALLEST_CLOUD, Integral
 from surething.fitting.hierarchical.mixture import Mixture, enclosing, fit_mixture
 from surething.fitting.hierarchical.population import log_prior
 
@@ -136,9 +136,11 @@ def _explore(integral: Integral, rng: np.random.Generator, title: str) -> tuple[
             kept = _resample(step * fits, _PARTICLES, rng)
             particles, fits = particles[:, kept], fits[kept]
             # An error in the likelihood counts only as much as the likelihood does, so small clouds do at first.
-            if (finer := integral.refined(particles[:, ::128], _TOLERANCE / heat, BEARABLE)) is not integral:
-                integral, fits = finer, finer.total(particles)
-            if 2 * integral.cost > BEARABLE and heat * integral.error(particles[:, ::128]) > 2 * _TOLERANCE:
+            probes = particles[:, :: _PARTICLES // 8]
+            halved = replace(integral, size=max(integral.size // 2, SMALLEST_CLOUD))
+            if (needed := halved.refined(probes, _TOLERANCE / heat, BEARABLE * heat)).size != integral.size:
+                integral, fits = needed, needed.total(particles)
+            if 2 * integral.cost > BEARABLE * heat > BEARABLE / 4 and heat * integral.error(probes) > 2 * _TOLERANCE:
                 return None
             unmoved, moves = np.ones(_PARTICLES, dtype=bool), 0
             while unmoved.mean() > 0.35 and moves < _MOST_MOVES:
