@@ -6,31 +6,13 @@ The product runs as a command, so its time includes start-up, the fits, the evid
 """
 
 import json
-import subprocess
 import sys
-import time
-from pathlib import Path
-
-import psutil
 
 from benchmarks import baseline
+from benchmarks.measure import SHARED, command
 from surething.data.loading import load
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "wang_busemeyer_2016.csv"
-
-
-def command(replicates):
-    """The seconds that the command takes, its peak memory in MB, and its tests."""
-    arguments = ["compare", DATA, "--by", "face", "--model", "quantum4", "--bootstrap", str(replicates), "--json"]
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen([sys.executable, "-m", "surething", *arguments], stdout=subprocess.PIPE) as process:
-        while True:
-            peak = max(peak, process.memory_info().rss)
-            try:
-                output, _ = process.communicate(timeout=0.05)
-                return time.perf_counter() - start, peak / 1e6, json.loads(output)["bootstrap"]
-            except subprocess.TimeoutExpired:
-                continue
+DATA = SHARED / "data" / "wang_busemeyer_2016.csv"
 
 
 def main():
@@ -46,8 +28,9 @@ def main():
     print("| Job | Seconds | Peak memory, MB | p (narrow, wide) |\n|---|---|---|---|")
     print(f"| SciPy baseline, {len(rows)} fits four times (timed on every 8th) | {4 * peer:.0f} | | |", flush=True)
     for number in (20, replicates):
-        seconds, megabytes, tests = command(number)
-        p = ", ".join(f"{test['p']:.4f}" for test in tests)
+        arguments = "--by", "face", "--model", "quantum4", "--bootstrap", number, "--json"
+        seconds, megabytes, output = command("compare", DATA, *arguments)
+        p = ", ".join(f"{test['p']:.4f}" for test in json.loads(output)["bootstrap"])
         print(f"| `compare --bootstrap {number}` | {seconds:.1f} | {megabytes:.0f} | {p} |", flush=True)
 
 

@@ -5,10 +5,8 @@ python -m benchmarks.networks [one | all | cases | em | quantum] [NETWORK ...] [
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -18,10 +16,11 @@ import pyagrum as gum
 
 import surething
 from benchmarks import networks_peer
+from benchmarks.measure import SHARED, command
 from benchmarks.networks_peer import Peer, agrum_network, best_time
 from tests.networks.oracle import sample
 
-FOLDER = Path(__file__).resolve().parents[2] / "shared" / "networks"
+FOLDER = SHARED / "networks"
 KINDS = ("random", "leaves")
 QUERIES, CASES, BLANKS = 3, 10_000, 0.2
 
@@ -146,17 +145,8 @@ def quantum(paths, seed):
     print("\n| `infer NET --quantum`, whole command | Seconds | Peak MB |\n|---|--:|--:|")
     for name, target in (("munin", "L_SUR_CV_CA"), ("link", "D0_56_d_p")):
         for label, asked in (("one target", ["--target", target]), ("all posteriors", [])):
-            seconds, megabytes = command("infer", FOLDER / f"{name}.bif.gz", "--quantum", "--json", *asked)
-            print(f"| {name}, {label} | {seconds:.2f} | {megabytes} |")
-
-
-def command(*arguments):
-    """The command's wall time and, on Linux, the peak of its resident memory."""
-    status = "print(pathlib.Path('/proc/self/status').read_text().split('VmHWM:')[1].split()[0], file=sys.stderr)"
-    script = "import pathlib, sys; from surething.cli import main; main(standalone_mode=False); "
-    linux, start = sys.platform == "linux", time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", script + status * linux, *arguments], capture_output=True, check=True)
-    return time.perf_counter() - start, round(int(done.stderr.split()[-1]) * 1024 / 1e6) if linux else "–"
+            seconds, megabytes, _ = command("infer", FOLDER / f"{name}.bif.gz", "--quantum", "--json", *asked)
+            print(f"| {name}, {label} | {seconds:.2f} | {megabytes:.0f} |")
 
 
 PARTS = {

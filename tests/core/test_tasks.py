@@ -9,15 +9,11 @@ from surething.core.errors import InputError
 from surething.core.journal import digest
 from surething.core.tasks import gather_tasks, run_tasks, running
 from surething.core.threads import generator
-from surething.data.design import Condition, Design, Step
-from surething.data.roles import Roles
 from surething.models.bound import bind
 from surething.models.constraints import Constraints
 from surething.models.contract import model
 from surething.models.registry import find_model
-
-DESIGN = Design({"x": ("g", "b"), "y": ("a", "w")}, (Condition((Step("x"), Step("y"))), Condition((Step("y"),))))
-ROLES = Roles("x", "y", ("g", "b"), ("a", "w"))
+from tests.faces import DESIGN, ROLES
 
 
 class Log:

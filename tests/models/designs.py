@@ -1,15 +1,13 @@
 """A design for each family of models."""
 
 from surething.data.design import Condition, Design, Step
-from surething.data.roles import Roles
 from surething.models.bound import bind
 from surething.models.registry import find_model
+from tests.faces import ACTION, CATEGORY, ROLES
 
-CATEGORY, ACTION = Step("category"), Step("action")
 ASKED, ALONE, REVERSED = (CATEGORY, ACTION), (ACTION,), (ACTION, CATEGORY)
 TOLD_GOOD, TOLD_BAD = (Step("category", "good"), ACTION), (Step("category", "bad"), ACTION)
 STATES = {"category": ("bad", "good"), "action": ("attack", "withdraw")}
-ROLES = Roles("category", "action", ("good", "bad"), ("attack", "withdraw"))
 
 
 def design(states, sequences, settings=({},)):

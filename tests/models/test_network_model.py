@@ -7,15 +7,14 @@ import pytest
 from surething import InputError, fit, fitted_network, make_network, network_model, write_network
 from surething.data.counts import Counts
 from surething.data.design import Condition, Design, Step
-from surething.data.roles import Roles
 from surething.fitting.fits import fit_counts
 from surething.models.bound import bind
 from surething.models.forms import twin
 from surething.models.registry import find_model
 from surething.networks.network import Network, Node
 from tests import faces
+from tests.faces import ROLES
 
-ROLES = Roles("category", "action", ("good", "bad"), ("attack", "withdraw"))
 STATES = {"category": ("bad", "good"), "action": ("attack", "withdraw")}
 EVEN = {"attack": 0.5, "withdraw": 0.5}
 TWO_NODES = make_network({"category": {"good": 0.5, "bad": 0.5}, "action | category": {"good": EVEN, "bad": EVEN}})
