@@ -90,6 +90,7 @@ seed_option = stacked(
 json_option = stacked(click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."))
 """Gives `as_json`."""
 
+overwrite_option = stacked(click.option("--overwrite", is_flag=True, help="Replace files that exist."))
 out_option = stacked(_out())
 """Gives `out`, a folder or None."""
 
