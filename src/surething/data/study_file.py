@@ -121,8 +121,8 @@ def _check_meaning(recipe: Recipe, place: str) -> None:
     settled = [key for key in ("questions", "counts", "condition", "conditions") if getattr(recipe, key)]
     if len(clash := layouts if len(layouts) > 1 else settled) > 1:
         raise InputError(f"{place}: {listing(clash)} exclude each other. Keep the one that describes the file.")
-    for name, table in {"columns": recipe.columns, **_translations(recipe)}.items():
-        if misplaced := [key for key in table if key in _EASILY_MISPLACED]:
+    for name, keys in [("columns", list(recipe.columns)), *((k, list(v)) for k, v in _translations(recipe).items())]:
+        if misplaced := [key for key in keys if key in _EASILY_MISPLACED]:
             raise InputError(
                 f"{place}: {misplaced[0]} stands under [{name}], where it is no setting. Move it above the first "
                 "[table]. If it is a label of yours, write it in capitals."

@@ -105,9 +105,8 @@ def _check_names(recipe: Recipe, variables: Sequence[str], table: Table) -> None
     for name in [*recipe.states, *recipe.codes]:
         if fold(name) not in set(map(fold, table.names)):
             table.require(name)
-    sources = recipe.columns | {
-        name: [recipe.screens.answer] for name in (recipe.screens.variables.values() if recipe.screens else ())
-    }
+    screens = recipe.screens
+    sources = recipe.columns | ({name: [screens.answer] for name in screens.variables.values()} if screens else {})
     in_use = keys | set(map(fold, [*sources, *recipe.by, *recipe.covariates]))
     for key, names in (("codes", recipe.codes), ("states", recipe.states)):
         for name in (name for name in names if fold(name) not in in_use):

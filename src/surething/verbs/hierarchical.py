@@ -87,7 +87,7 @@ def _at_posterior_means(fit: Posterior) -> list[Record]:
 
 def _with_trials(group: Counts) -> Counts:
     """The participants who answered at all. The others' missed trials are in the account of the rows."""
-    answered = group.values.any(axis=1)
+    answered = group.values.sum(axis=1) > 0
     if group.participants is None or not group.sized or answered.sum() < 2:
         found = "have only one" if group.participants and group.sized else "have none"
         raise InputError(

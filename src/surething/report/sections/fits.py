@@ -19,6 +19,8 @@ _STATISTICS = {"log_likelihood": "Log likelihood", "g2": "G²", "df": "df", "aic
 
 def section(results: "Results") -> Section | None:
     """In full where fitting was the job. Beside a comparison it is left to the report, and more compact."""
+    if results.about.get("hierarchical"):  # Its own section shows the estimates.
+        return None
     alone = "models" not in results
     groups = by_group([*results.get("fits"), *results.get("pooled_fits")])
     blocks: list[Block] = []

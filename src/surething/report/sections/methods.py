@@ -58,7 +58,7 @@ def _paragraph(results: "Results") -> Iterator[str]:
             "simulated from classical fits. The explanation was held to be specifically quantum only if the model also "
             "beat its twin with a hidden classical state added."
         )
-    fits, models = results.get("fits"), results.get("models")
+    fits, models = [] if about.get("hierarchical") else results.get("fits"), results.get("models")
     separately = any(fit["participant"] is not None for fit in fits) if fits else not about.get("pooled")
     if any(row["log_likelihood"] is None for row in [*fits[:1], *models[:1]]):
         yield "No sample sizes were given, so conditions were weighted equally, and no p-value or evidence is stated."
