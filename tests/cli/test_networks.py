@@ -74,7 +74,7 @@ def test_an_impossible_case_names_its_line_and_writes_nothing(run, weather, tmp_
     done = run(*command)
     assert done.exit_code == 2 and "line 3: the evidence is impossible" in done.stderr
     assert not (tmp_path / "out.csv").exists()
-    assert "line 3" in run(*command, "--blank-impossible").stdout
+    assert "line 3" in " ".join(run(*command, "--blank-impossible").stdout.split())
     assert [row["crop=<5"] for row in rows_of(tmp_path / "out.csv")] == ["1.0", ""]
 
 

@@ -43,4 +43,4 @@ def _intervals(counts: Counts, observed: Floats) -> tuple[Floats, Floats]:
     between = ((counts.values - own * observed) ** 2).sum(axis=0) * people / np.maximum(people - 1, 1)
     effective = trials / np.maximum(between / np.maximum(trials * observed * (1 - observed), 1e-9), 1)
     quantile = special.stdtrit(np.where(people > 1, people - 1, np.inf), 1 - ALPHA / 2)
-    return wilson(observed, effective, quantile)
+    return wilson(observed, effective, np.asarray(quantile, np.float64))

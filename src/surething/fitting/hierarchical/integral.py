@@ -39,9 +39,8 @@ class Integral:
     def cost(self) -> float:
         """About how many nanoseconds one group takes."""
         people, cells = self.counts.shape
-        return self.size * (
-            self.model.on_prior.cost + 3 * (len(self.model.parameters) + cells) + people * (cells + 4) / 25
-        )
+        point = self.model.on_prior.cost + 3 * (len(self.model.parameters) + cells) + people * (cells + 4) / 25
+        return float(self.size * point)
 
     @cached_property
     def _clouds(self) -> tuple[Floats, NDArray[np.float32]]:
@@ -60,7 +59,7 @@ class Integral:
 
     def draw(self, groups: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """Log-likelihoods (groups, participants), and a posterior draw of scores (parameters, groups, participants)."""
-        clouds = rng.integers(_CLOUDS, size=groups.shape[1])
+        clouds = rng.integers(_CLOUDS, size=(groups.shape[1],))
         log_likelihood, chosen = self._run(groups, clouds, rng.random((len(clouds), len(self.counts))))
         return log_likelihood, members(groups, self._clouds[0][:, clouds[:, None], chosen])
 
@@ -174,7 +173,7 @@ def _reach(terms: NDArray[np.float32], left: float) -> int:
             stride += terms[np.uint64(first + j)]
         if stride > left:
             break
-        left, first = left - stride, first + SMALLEST_CLOUD
+        left, first = left - float(stride), first + SMALLEST_CLOUD
     for j in range(first, len(terms)):
         left -= terms[j]
         if left < 0:

@@ -14,9 +14,9 @@ from surething.core.types import Floats, Record, Tables
 from surething.data.counts import Counts
 from surething.data.design import Condition, Design, Step
 from surething.data.roles import Roles
-from surething.fitting.cloud import sobol
 from surething.fitting.hierarchical import diagnostics
 from surething.fitting.hierarchical.population import Draws, members, predictions_at, values_at
+from surething.fitting.sobol import sobol
 from surething.models.bound import BoundModel
 
 _NODES = np.linspace(-5, 5, 41)
@@ -99,7 +99,7 @@ class Posterior:
         except (InputError, KeyError):  # The model says nothing about a condition that was not run.
             return None
         draws = np.concatenate(parts).reshape(self.draws.groups.shape[1:])
-        return draws * (np.abs(draws).max() > _ROUNDING) + 0.0
+        return draws if np.abs(draws).max() > _ROUNDING else np.zeros_like(draws)
 
     def _interference_record(self, condition: Condition, draws: Floats) -> Record:
         assert self.model.roles
@@ -138,7 +138,6 @@ def interference_contrast(design: Design, roles: Roles, alone: Condition) -> tup
 def _described(draws: Floats) -> Record:
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2])
     varies = bool(np.ptp(draws) > _ROUNDING)
-    heights, edges = np.histogram(draws, _BARS, np.quantile(draws, [0.001, 0.999])) if varies else (None, ())
     return {
         "estimate": float(draws.mean()),
         "posterior_sd": float(draws.std(ddof=1)),
@@ -147,7 +146,11 @@ def _described(draws: Floats) -> Record:
         "rhat": plain(diagnostics.rhat(draws)) if varies else None,
         "ess": plain(diagnostics.effective_size(draws)) if varies else None,
         "ess_tail": plain(diagnostics.effective_size(draws, tail=True)) if varies else None,
-        "histogram": None
-        if heights is None
-        else {"low": edges[0].item(), "high": edges[-1].item(), "counts": heights.tolist()},
+        "histogram": _histogram(draws) if varies else None,
     }
+
+
+def _histogram(draws: Floats) -> Record:
+    low, high = np.quantile(draws, [0.001, 0.999])
+    heights, edges = np.histogram(draws, _BARS, (low, high))
+    return {"low": edges[0].item(), "high": edges[-1].item(), "counts": heights.tolist()}

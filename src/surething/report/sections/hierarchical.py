@@ -112,11 +112,15 @@ def _details(
     estimates = [
         [
             row["participant"],
-            *(f"{number(row['parameters'][n], 2)} {interval(*row['intervals'][n], digits=2)}" for n in names),
+            *(_with_interval(row["parameters"][name], *row["intervals"][name]) for name in names),
         ]
         for row in people
     ]
     yield Table(("Participant", *names), estimates, "Shrunken estimates", terminal=False, folded=True)
+
+
+def _with_interval(value: float, low: float, high: float) -> str:
+    return f"{number(value, 2)} {interval(low, high, 2)}"
 
 
 def _status(run: Record) -> Text:
