@@ -113,8 +113,8 @@ def _nothing_to_explain(case: Record | None) -> _Part:
     text = "No interference has been shown, so there is none to explain."
     if case and case["against_twin"] > _CLEAR_LEAD:
         text += (
-            f" {case['model']} leads its twin by {case['against_twin']:.1f} nats, but such a lead also arises from "
-            "misfit in purely classical data, and is no evidence of interference."
+            f" {case['model']} leads {case['twin']} by {case['against_twin']:.1f} nats, but such a lead also arises "
+            "from misfit in purely classical data, and is no evidence of interference."
         )
     return _Part(None, "Not assessed", text)
 

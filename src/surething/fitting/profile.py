@@ -45,7 +45,9 @@ def profiles(fits: Fits, in_detail: Collection[str] = ()) -> dict[str, Profile]:
     positions, starts = np.concatenate(grids), np.tile(optima, (len(axes), 1, 1))
     if not model.model.saturated:
         starts = np.hstack([starts, _nearby(model, counts, axes, positions)])
-    points, heights = _climb(model, counts, axes, positions, starts)
+    points, _ = _climb(model, counts, axes, positions, starts)
+    neighbours = np.stack([np.roll(points, shift, axis=0) for shift in (0, -1, 1)], axis=1)
+    points, heights = _climb(model, counts, axes, positions, neighbours)  # A neighbour may stand on a higher ridge.
     for _ in range(_REFINEMENTS):
         pairs = np.array(
             [pair for i in range(len(grids)) for pair in _crossings(i, axes, points, heights >= top - _DROP)]

@@ -52,7 +52,8 @@ def test_the_integral_and_its_draws_agree_with_plain_monte_carlo():
     plain = counts @ np.log(predictions_at(model, scores))
     groups = np.repeat(group_points(location, scale), 400, axis=1)
     fits, chosen = Integral(model, counts, 4096, 0).draw(groups, np.random.default_rng(2))
-    assert fits[0] == pytest.approx(special.logsumexp(plain, axis=1) - np.log(400_000), abs=0.03)
+    assert fits.mean(axis=0) == pytest.approx(special.logsumexp(plain, axis=1) - np.log(400_000), abs=0.02)
+    assert fits.std(axis=0).max() < 0.05
     assert chosen.mean(axis=1) == pytest.approx(scores @ special.softmax(plain, axis=1).T, abs=0.08)
 
 
@@ -106,7 +107,7 @@ def test_a_further_run_keeps_the_number_of_draws_and_mixes_better():
     integral = Integral(model, people(model, [-1, 0, 0.3], 0.5, 6, 10), 64, 0)
     first, second = islice(marginal_runs(integral, 2, 300, np.random.default_rng(0), ""), 2)
     assert first.scores.shape == second.scores.shape == (3, 2, 300, 6)
-    assert diagnostics.effective_size(second.groups).mean() > diagnostics.effective_size(first.groups).mean()
+    assert np.mean(np.diff(second.groups) == 0) < np.mean(np.diff(first.groups) == 0)
 
 
 def test_sharp_likelihoods_go_to_gibbs_sampling_and_recover_each_person():
