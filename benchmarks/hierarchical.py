@@ -80,28 +80,33 @@ def timed(function, *arguments):
     return function(*arguments), time.perf_counter() - start
 
 
-def speed():
-    """Warm-up counts on both sides, compilation on neither. The whole API call also reads, checks and tabulates."""
+def our_draws(face, seed):
+    """The whole API call, which also reads, checks and tabulates. Gives (6, chains, draws), and its seconds."""
+    fit = partial(surething.fit, model="markov2", hierarchical=True, pair={"bad": "attack"}, seed=seed)
+    results, took = timed(fit, real(face))
+    tree = results.to_arviz().posterior.dataset.transpose("parameter", ...)
+    return np.concatenate([tree["location"], tree["scale"]]), took
+
+
+def speed(seeds=(1, 2, 3, 4, 5)):
+    """Means over seeds, with the samplers taking turns. Warm-up counts on both sides, compilation on neither."""
     print("| Faces | Sampler | Seconds | Slowest ESS | ESS a second | Ratio | Largest gap in means, sd |")
     print("|---" * 7 + "|")
-    api = partial(surething.fit, model="markov2", hierarchical=True, pair={"bad": "attack"})
-    api(real("wide").head(80), draws=50)
+    our_draws("wide", 0)
     for face in ("narrow", "wide"):
-        counts = real_counts(face)
-        fit, took = timed(partial(sample, seed=1, chains=CHAINS, draws=DRAWS), bound("markov2"), counts_of(counts))
-        runs = {"surething, sampler": (np.concatenate(location_and_scale(fit.draws.groups)), took)}
-        results, took = timed(api, real(face))
-        tree = results.to_arviz().posterior.dataset.transpose("parameter", ...)
-        runs["surething, whole `fit` call"] = np.concatenate([tree["location"], tree["scale"]]), took
-        runs["NumPyro, centred"] = timed(numpyro_sampler(counts, True), 1)
-        runs["NumPyro, non-centred"] = peer, peer_took = timed(numpyro_sampler(counts, False), 1)
-        peer_rate = diagnostics.effective_size(peer).min() / peer_took
-        for name, (draws, took) in runs.items():
-            size = diagnostics.effective_size(draws).min()
-            means = draws.mean(axis=(1, 2))
-            gap = np.max(np.abs(means - peer.mean(axis=(1, 2))) / peer.std(axis=(1, 2)))
-            figures = f"{took:.2f} | {size:.0f} | {size / took:.0f} | {size / took / peer_rate:.1f} | {gap:.2f}"
-            print(f"| {face} | {name} | {figures} |")
+        samplers = {
+            "surething": partial(our_draws, face),
+            "NumPyro, centred": partial(timed, numpyro_sampler(real_counts(face), True)),
+            "NumPyro, non-centred": partial(timed, numpyro_sampler(real_counts(face), False)),
+        }
+        turns = [[sampler(seed) for sampler in samplers.values()] for seed in seeds]
+        draws = np.array([[drawn for drawn, _ in turn] for turn in turns])
+        times = np.mean([[took for _, took in turn] for turn in turns], axis=0)
+        sizes = diagnostics.effective_size(draws).mean(axis=0).min(axis=1)
+        means, spread = draws.mean(axis=(0, 3, 4)), draws[:, -1].std(axis=(0, 2, 3))
+        for name, took, size, mean in zip(samplers, times, sizes, means, strict=True):
+            ratio, gap = size / took / max(sizes[1:] / times[1:]), np.max(np.abs(mean - means[-1]) / spread)
+            print(f"| {face} | {name} | {took:.2f} | {size:.0f} | {size / took:.0f} | {ratio:.1f} | {gap:.2f} |")
 
 
 def modes(*faces, seeds=(1, 2, 3)):
