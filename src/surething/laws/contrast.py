@@ -1,6 +1,7 @@
 """A law as a comparison of response proportions, and what testing one yields."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,20 +29,20 @@ class Contrast:
     switches: Floats | None = None
     assumption: str = ""
 
-    @property
+    @cached_property
     def trials(self) -> Floats:
         """Trials by participant and term, with a last axis of one."""
-        return np.asarray(self.counts.sum(axis=-1, keepdims=True))
+        return np.asarray(np.einsum("itr->it", self.counts))[..., None]  # Several times as fast as a sum of short rows.
 
     @property
     def shares(self) -> Floats:
         """The counts as proportions; 0 in a term without trials."""
         return self.counts / np.maximum(self.trials, 1e-300)
 
-    @property
+    @cached_property
     def present(self) -> Bools:
         """Which terms each participant has trials in."""
-        return np.asarray(self.counts.any(axis=-1))
+        return self.trials[..., 0] > 0
 
     @property
     def complete(self) -> Bools:

@@ -20,6 +20,8 @@ from surething.planning.people import People
 from surething.planning.plan import Plan
 
 _TASK_STUDIES, _TASK_PEOPLE = 50, 500
+_DRAWN_TOGETHER = 2**15
+"""People. NumPy frees the other threads while it draws them."""
 _CROWD = 256
 """People whose probabilities are averaged, where each trial comes from another person."""
 _BUNDLES, _RESAMPLES = 8, 2000
@@ -38,7 +40,7 @@ def expected(people: People, plan: Plan, rows: int, rng: np.random.Generator) ->
     """The probabilities behind some rows of counts: a person's, or in a plan without participants, a crowd's."""
     crowd = 1 if plan.identified else _CROWD
     each = people.probabilities(people.values(rows * crowd, rng))
-    return np.asarray(each.reshape(rows, crowd, -1).mean(axis=1))
+    return each if crowd == 1 else np.asarray(each.reshape(rows, crowd, -1).mean(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +61,13 @@ class LawDetector:
 
 def _test_studies(people: People, plan: Plan, studies: int, seed: int, number: int) -> Floats:
     rng = generator(seed, "power", plan.participants, number)
-    rejected = np.zeros(min(_TASK_STUDIES, studies - number * _TASK_STUDIES))
-    for at in range(len(rejected)):
-        drawn = plan.design.draw(expected(people, plan, len(plan.trials), rng), plan.trials, rng)
-        test = main_test(plan.counts(drawn), people.model.roles, seed=int(rng.integers(2**31)))
-        rejected[at] = rejects(test)
-    return rejected
+    rows, rejected = len(plan.trials), []
+    for span in blocks(min(_TASK_STUDIES, studies - number * _TASK_STUDIES), _DRAWN_TOGETHER // rows):
+        chances = expected(people, plan, (span.stop - span.start) * rows, rng)
+        for drawn in plan.design.draw(chances.reshape(-1, rows, chances.shape[1]), plan.trials, rng):
+            test = main_test(plan.counts(drawn), people.model.roles, seed=int(rng.integers(2**31)))
+            rejected.append(rejects(test))
+    return np.array(rejected, dtype=np.float64)
 
 
 def require_test(people: People, plan: Plan) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -51,8 +52,7 @@ class Plan:
 
     def counts(self, values: Floats) -> Counts:
         """Simulated values, labelled as the data would be."""
-        names = tuple(map(str, range(1, len(values) + 1))) if self.identified else None
-        return Counts(self.design, values, names, self.group)
+        return Counts(self.design, values, _numbered(len(values)) if self.identified else None, self.group)
 
     def record(self) -> Record:
         """The people, and the mean trials of those who do each condition."""
@@ -79,6 +79,11 @@ def plan_like(counts: Counts, participants: int | None = None, trials: Trials | 
     if participants is None:
         return plan
     return plan.with_participants(whole_number("--participants", participants, 1, LIMITS["participants"]))
+
+
+@lru_cache(maxsize=1)
+def _numbered(people: int) -> tuple[str, ...]:
+    return tuple(map(str, range(1, people + 1)))
 
 
 def apportion(weights: Floats, total: float) -> Floats:

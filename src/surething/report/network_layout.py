@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from surething.core.errors import InputError
 from surething.networks.network import Network
@@ -123,6 +122,8 @@ def _centres(
     layers: list[list[int]], widths: list[float], above: list[list[int]], below: list[list[int]]
 ) -> list[float]:
     """Move everything as near to its neighbours as the order and the widths allow, which is an isotonic regression."""
+    from scipy.optimize import isotonic_regression
+
     x, room = [0.0] * len(widths), np.array(widths)
     for sweep in range(_SWEEPS):
         for layer in layers[:: -1 if sweep % 2 else 1]:
