@@ -1,6 +1,6 @@
 """How often the main test rejects a law that is true, and how often its 95% interval holds the truth.
 
-Run `python benchmarks/calibration_laws.py [asked] [told] [power] [speed]`; by default, all four.
+python -m benchmarks.calibration_laws [asked] [told] [power] [speed]
 """
 
 import sys

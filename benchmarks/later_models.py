@@ -4,7 +4,7 @@ python -m benchmarks.later_models [likelihoods | order | walks | open_system]
 """
 
 import sys
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise, product
 
 import numpy as np
@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 import surething
 from benchmarks.measure import seconds
 from surething import OpenSystem, Parameter, model
+from surething.fitting import cloud
 from surething.models.walks import hamiltonian, rate_matrix
 
 TIMES = ((0.5, 1.5), (0.5, 2.5), (1.5, 2.5))
@@ -125,20 +126,21 @@ def race(peer, ours, cells, people, tried, design=None, peer_options=None, **opt
     with threadpool_limits(1):
         fitting = lambda person: quantum_mind.fit(peer, person, design, **(peer_options or {})).loglik  # noqa: E731
         each = seconds(lambda: theirs.extend(map(fitting, people[:tried]))) / tried
-    study, single = table(cells, counts), table(cells, counts[:1])
-    alone = seconds(lambda: surething.fit(single, ours, **options), 2)
-    found = []
+    study, singles, found = table(cells, counts), [table(cells, [row]) for row in counts[:6]], []
+    surething.fit(singles[0], ours, **options)
+    cloud._recent.cache_clear()
+    first, *later = (seconds(partial(surething.fit, single, ours, **options)) for single in singles)
+    cloud._recent.cache_clear()
     together = seconds(lambda: found.extend(surething.fit(study, ours, **options)["fits"])) / len(people)
     lead = min(fit["log_likelihood"] - height for fit, height in zip(found, theirs, strict=False))
     name = ours if isinstance(ours, str) else ours.name
-    figures = (
-        f"{1e3 * each:.0f} | {1e3 * together:.2f} | {each / together:.0f} | {1e3 * alone:.0f} | {each / alone:.1f}"
-    )
+    figures = f"{1e3 * each:.0f} | {1e3 * together:.2f} | {each / together:.0f} | {each / first:.1f}"
+    figures += f" | {each / np.mean(later):.0f}"
     print(f"| `{peer.__name__}` | `{name}` | {figures} | {lead:+z.4f} |", flush=True)
 
 
 def _heading():
-    columns = "Theirs, ms | Ours in a study, ms | Ratio | Ours alone, ms | Ratio | Least lead in log-likelihood"
+    columns = "Theirs, ms | Ours in a study, ms | Ratio | First table alone, ratio | Later ones, ratio | Least lead in log-likelihood"
     print(f"| quantum-mind | surething | {columns} |\n" + "|---" * 8 + "|")
 
 

@@ -1,6 +1,6 @@
 """Trial rows to counts, beside pandas. Each run is a fresh process, so that its peak memory is its own.
 
-python benchmarks/reading.py [large] [crowd] [growth]
+python -m benchmarks.reading [large] [crowd] [growth]
 """
 
 import json

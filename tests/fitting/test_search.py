@@ -61,6 +61,12 @@ def test_exact_data_give_back_their_parameters():
     assert MARKOV2.from_search(maximise(MARKOV2, counts).points)[:, 0] == pytest.approx([0.3, 0.2, 0.9], abs=1e-5)
 
 
+def test_only_equal_models_share_a_cloud():
+    first = cloud_of(bound("quantum2", fix={"p_good": 0.3}))
+    assert cloud_of(bound("quantum2", fix={"p_good": 0.3})) is first
+    assert not np.array_equal(cloud_of(bound("quantum2", fix={"p_good": 0.31})).logs, first.logs)
+
+
 def test_the_cloud_offers_the_best_point_of_each_region():
     cloud, counts = cloud_of(bound("quantum4")), drawn(chances(0.3, 0.4, 0.6, 0.7), 17)[None]
     heights = counts[0] @ cloud.logs

@@ -1,11 +1,13 @@
 """A model evaluated once on a quasi-random cloud, which then gives every participant a start in every basin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from surething.core.compiled import compiled
+from surething.core.journal import digest
 from surething.core.types import Floats, Ints
 from surething.fitting.likelihood import logs
 from surething.fitting.sobol import sobol
@@ -44,9 +46,21 @@ class Cloud:
 def cloud_of(model: BoundModel, density: int = 1) -> Cloud:
     """The model's cloud, made on first use. It needs no seed: a fit is no random quantity."""
     if ("cloud", density) not in model.cache:
-        model.cache["cloud", density] = _make(model, density)
+        model.cache["cloud", density] = _recent(_Known(digest(model), model), density)
     cloud: Cloud = model.cache["cloud", density]
     return cloud
+
+
+@dataclass(frozen=True)
+class _Known:
+    digest: str
+    model: BoundModel = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _recent(known: _Known, density: int) -> Cloud:
+    """A script that fits one table after another binds the same model each time, and should pay for one cloud."""
+    return _make(known.model, density)
 
 
 def _make(model: BoundModel, density: int) -> Cloud:
