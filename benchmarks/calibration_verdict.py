@@ -13,7 +13,7 @@ from surething.fitting.fits import fit_counts
 from surething.fitting.profile import profiles
 from tests.faces import bound, chances, counts_of, drawn, table
 
-STUDIES = 100
+STUDIES = 200
 
 
 def verdicts():
@@ -26,7 +26,7 @@ def verdicts():
             (verdict,) = surething.analyze(data, "quantum4", pair={"bad": "attack"}, seed=seed)["verdicts"]
             found.append([verdict["interference"], bool(verdict["explained"])])
         print(
-            f"| {a}, {b} | {STUDIES} | " + " | ".join(f"{share:.0%}" for share in np.mean(found, axis=0)) + " |",
+            f"| {a}, {b} | {STUDIES} | " + " | ".join(f"{share:.1%}" for share in np.mean(found, axis=0)) + " |",
             flush=True,
         )
 
@@ -36,7 +36,7 @@ def intervals():
     for name in ("markov2", "quantum2", "qlbn", "quantum4"):
         model = bound(name)
         for trials in (50, 5000):
-            truths = model.from_prior(np.random.default_rng(trials).random((len(model.parameters), 4 * STUDIES)))
+            truths = model.from_prior(np.random.default_rng(trials).random((len(model.parameters), 2 * STUDIES)))
             covered = []
             for truth, row in zip(truths.T, drawn(model.on_values(truths).T, trials), strict=True):
                 found = profiles(fit_counts(model, counts_of(row))).values()

@@ -140,7 +140,7 @@ def race(peer, ours, cells, people, tried, design=None, peer_options=None, **opt
 
 
 def _heading():
-    columns = "Theirs, ms | Ours in a study, ms | Ratio | First table alone, ratio | Later ones, ratio | Least lead in log-likelihood"
+    columns = "Theirs, ms | Ours in a study, ms | Ratio | First table alone, ratio | Later ones, ratio | Least lead"
     print(f"| quantum-mind | surething | {columns} |\n" + "|---" * 8 + "|")
 
 
