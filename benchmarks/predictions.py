@@ -24,12 +24,12 @@ def with_eigh(values):
     return jnp.array([p * a, p * (1 - a), (1 - p) * b, (1 - p) * (1 - b), u, 1 - u, p, 1 - p])
 
 
-def timed(name, values):
-    """The best time of `predict`, and its result in the order of CELLS."""
+def ours(name, values):
+    """A call of `predict`, and its result in the order of CELLS."""
     model = surething.bind(name, like=EXAMPLES / "faces.csv")
     given = dict(zip(model.parameters, values.T.copy(), strict=True))
     order = [[" ".join(cell.answers) for cell in model.design.cells].index(cell) for cell in CELLS]
-    return seconds(lambda: model.predict(given), 30), model.predict(given)[:, order]
+    return lambda: model.predict(given), model.predict(given)[:, order]
 
 
 def main():
@@ -37,15 +37,16 @@ def main():
     values = np.random.default_rng(0).uniform(*BOUNDS.T, size=(SETS, 4))
     compiled, placed = jax.jit(jax.vmap(with_eigh)), jnp.asarray(values)
     found = {
-        "`quantum4`": timed("quantum4", values),
-        "`my_quantum4`, a user's rewrite": timed(f"{EXAMPLES / 'my_model.py'}:my_quantum4", values),
-        "JAX `jit(vmap(eigh))`, float64": (seconds(lambda: compiled(placed).block_until_ready(), 8), compiled(placed)),
+        "`quantum4`": ours("quantum4", values),
+        "`my_quantum4`, a user's rewrite": ours(f"{EXAMPLES / 'my_model.py'}:my_quantum4", values),
+        "JAX `jit(vmap(eigh))`, float64": (lambda: compiled(placed).block_until_ready(), compiled(placed)),
     }
     exact = np.array([quantum4(*row) for row in values[:CHECKED]])
     print(f"| {SETS:,} parameter sets | ms | Times `quantum4`'s | Largest gap to `expm` |\n|---|---|---|---|")
-    for name, (time, chances) in found.items():
+    times = np.min([[seconds(call, 5) for call, _ in found.values()] for _ in range(6)], axis=0)
+    for time, (name, (_, chances)) in zip(times, found.items(), strict=True):
         gap = np.abs(chances[:CHECKED] - exact).max()
-        print(f"| {name} | {1e3 * time:.2f} | {time / found['`quantum4`'][0]:.2f} | {gap:.0e} |")
+        print(f"| {name} | {1e3 * time:.2f} | {time / times[0]:.2f} | {gap:.0e} |")
 
 
 if __name__ == "__main__":
