@@ -161,6 +161,12 @@ def test_bad_counts_name_the_place(study_of, table, old, new, message):
         study_of(table.replace(old, new, 1))
 
 
+def test_a_full_stop_founds_no_new_group(study_of):
+    text = "face,condition,action\nwide,action,attack\nwide.,action,withdraw\nno. 2,action,attack\n"
+    with pytest.raises(InputError, match=r"line 3: face is 'wide\.', and elsewhere 'wide'"):
+        study_of(text, by="face")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

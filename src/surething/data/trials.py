@@ -83,8 +83,7 @@ def interpret(table: Table, fates: Column, recipe: Recipe, optional: Sequence[st
         _check_unasked(name, variables[name], kinds, unasked, states[name] * bool(asked[name].any()), recipe, notes)
     groups = {name: _one_spelling(recipe.cleaned(name, small[name], ()), kinds, used) for name in by}
     for name, column in groups.items():
-        if (ungrouped := used & (column.codes == 0)).any():
-            raise kinds.error(ungrouped, f"{name} is blank. Give every row a group, or exclude it in a study file.")
+        _check_groups(name, column, kinds, used)
     covariates = {name: _one_spelling(recipe.cleaned(name, small[name]), kinds, used) for name in covariate_names}
     return Trials(kinds, fates, answered, condition, steps, variables, states, groups, covariates)
 
@@ -125,6 +124,18 @@ def _all_blank(variables: Mapping[str, Column], asked: Mapping[str, Bools]) -> B
 def _one_spelling(column: Column, kinds: Kinds, used: Bools) -> Column:
     spelled = spellings(kinds.uses(column, used).items())
     return column.mapped(lambda label: spelled.get(fold(label), ""))
+
+
+def _check_groups(name: str, column: Column, kinds: Kinds, used: Bools) -> None:
+    """Every row has a group, and a slip of punctuation founds no new one."""
+    if (ungrouped := used & (column.codes == 0)).any():
+        raise kinds.error(ungrouped, f"{name} is blank. Give every row a group, or exclude it in a study file.")
+    labels = kinds.uses(column, used)
+    known = set(map(fold, labels))
+    for label in labels:
+        if (bare := label.rstrip(".,;:")) != label and fold(bare) in known:
+            problem = f"{name} is {label!r}, and elsewhere {bare!r}. Correct these rows, or name the groups apart."
+            raise kinds.error(used & column.where(label.__eq__), problem)
 
 
 def _check_unasked(
