@@ -1,10 +1,9 @@
 """How often the main test rejects a law that is true, and how often its 95% interval holds the truth.
 
-python -m benchmarks.calibration_laws [asked] [told] [power] [speed]
+python -m benchmarks.calibration_laws [asked] [told] [power]
 """
 
 import sys
-import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +12,7 @@ from scipy.special import expit, logit
 from surething.data.counts import Counts
 from surething.data.design import Condition, Design, Step
 from surething.data.roles import Roles
-from surething.laws.battery import check, main_test
+from surething.laws.battery import main_test
 
 STUDIES = {"asked": 2000, "told": 1000, "power": 500}
 STATES = {"belief": ("g", "b"), "action": ("a", "w")}
@@ -97,24 +96,9 @@ def table(title: str, layouts: list[Layout], places: list[tuple[float, float]], 
         print(f"| {layout.name} | " + " | ".join(cells) + " |", flush=True)
 
 
-def speed() -> None:
-    print("\n| Design | `main_test` | `check` |\n|---|---|---|")
-    for kind, layout in (("asked", LAYOUTS["asked"][0]), ("told", LAYOUTS["told"][1])):
-        studies = [simulate(layout, 0.4, 0.6, np.random.default_rng(seed)) for seed in range(20)]
-        seconds = []
-        for function in (main_test, check):
-            start = time.process_time()
-            for counts in studies:
-                function(counts, ROLES, seed=1)
-            seconds.append((time.process_time() - start) / len(studies))
-        print(f"| belief {kind}, {layout.name} | {seconds[0] * 1000:.2f} ms | {seconds[1] * 1000:.1f} ms |")
-
-
 def main() -> None:
-    for part in sys.argv[1:] or ("asked", "told", "power", "speed"):
-        if part == "speed":
-            speed()
-        elif part == "power":
+    for part in sys.argv[1:] or ("asked", "told", "power"):
+        if part == "power":
             layouts = [*LAYOUTS["asked"], *LAYOUTS["told"]]
             table("u is 20% too low", layouts, [(0.35, 0.65), (0.84, 0.97)], shrink=0.8, studies=STUDIES[part])
         else:
